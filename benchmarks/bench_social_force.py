@@ -8,9 +8,9 @@ import shapely
 
 from benchmarks.report import at_least, cpu_seconds, example
 from engine import Scenario, simulate
-from engine.locomotion.social_force.forces import contact_forces
+from engine.locomotion.social_force.forces import add_pair_forces
 from engine.locomotion.social_force.model import SocialForce
-from engine.locomotion.social_force.state import empty_pairs
+from engine.locomotion.social_force.state import empty_bodies, empty_pairs
 from engine.simulation import Run
 
 SEEDS = range(1, 6)
@@ -49,8 +49,8 @@ def theirs(scenario: Scenario) -> float:
 
 def packed_square_roots() -> int:
     """In the force loop's assembly. A cached kernel cannot be inspected, so it is compiled afresh."""
-    fresh = numba.njit(error_model="numpy", _nrt=False)(contact_forces.py_func)
-    fresh(SocialForce().constants(), 1.0, 1.0, 1.0, empty_pairs(1), 1)
+    fresh = numba.njit(error_model="numpy", _nrt=False)(add_pair_forces)
+    fresh(SocialForce().constants(), empty_bodies(1), empty_pairs(1), 1)
     return len(re.findall(r"sqrtps|fsqrt\s+v", fresh.inspect_asm(fresh.signatures[0])))
 
 

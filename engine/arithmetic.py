@@ -28,13 +28,11 @@ _LEAST, _SCALE, _C0, _C2, _C3, _C4, _C5 = np.array(
 @inline
 def exp(x: Any) -> Any:
     """Within 0.002% of e**x between -7 and 7: a Taylor series of x/32, squared five times."""
-    u = (x if x > _LEAST else _LEAST) * _SCALE
+    u = max(_LEAST, x) * _SCALE
     square = u * u
     y = (_C0 + u) + square * ((_C2 + u * _C3) + square * (_C4 + u * _C5))
-    y *= y
-    y *= y
-    y *= y
-    y *= y
+    for _ in range(4):
+        y = y * y
     return y * y
 
 

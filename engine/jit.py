@@ -11,6 +11,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
@@ -29,6 +32,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 CACHE = Path(os.environ.get("CROWDSWEEP_CACHE") or user_cache_path("crowdsweep")) / (
     "checked-kernels" if numba.config.BOUNDSCHECK else "kernels"
 )
+# NumPy's error model drops the checks for division by zero, which block vectorisation. Nothing calls a
+# kernel from C, and the wrapper for that would only lengthen the first compile.
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -53,7 +59,7 @@ def tick_kernel(function: Function) -> Function:
     def call(*arguments: Any) -> Any:
         nonlocal entry
         # Tests run with bounds checks, and then the types are checked every time too.
-        if numba.config.DISABLE_JIT or numba.config.BOUNDSCHECK:
+        if numba.config.BOUNDSCHECK:
             return dispatcher(*arguments)
         entry = entry or dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return entry(*arguments)
@@ -62,8 +68,17 @@ def tick_kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Compile a small helper into each of its callers."""
-    return _compile(function, _nrt=False, forceinline=True)
+    """Compile a helper into each kernel that calls it. Called from Python, it is plain Python."""
+    return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
+
+
+class _Cache(FunctionCache):
+    """numba's own first imports all that it would need to compile, which takes longer than most runs."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def _compile(function: Function, **options: bool) -> Function:
@@ -72,7 +87,8 @@ def _compile(function: Function, **options: bool) -> Function:
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(CACHE / module_fingerprint(Path(function.__code__.co_filename)))
     try:
-        # NumPy's error model drops the checks for division by zero, which block vectorisation.
-        return numba.njit(cache=True, error_model="numpy", **options)(function)
+        dispatcher = numba.njit(**OPTIONS, **options)(function)
+        dispatcher._cache = _Cache(function)
+        return dispatcher
     finally:
         numba.config.CACHE_DIR = theirs

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.jit import Floats, Ints
+from engine.jit import Floats, Indices, Ints, tick_kernel
 
 # Seconds between decisions. A model that needs finer steps takes them within a tick.
 TICK = 0.1
@@ -36,3 +36,14 @@ class People(NamedTuple):
     to_go: Floats
     # Infinite until they are out.
     out_time: Floats
+
+
+@tick_kernel
+def call_roll(state: Ints, present: Indices) -> tuple[int, bool]:
+    """Lists those whose bodies are on the floor. Returns their number, and whether nobody can still leave."""
+    count, settled = 0, True
+    for i in range(len(state)):
+        present[count] = i
+        count += (state[i] != GONE) & (state[i] != NOT_ARRIVED)
+        settled &= state[i] > LEAVING
+    return count, settled

@@ -21,7 +21,7 @@ from engine.measures.observer import Observer
 from engine.measures.record import Record
 from engine.measures.summary import detail_of, metrics_of
 from engine.measures.trajectory import Trajectory
-from engine.people import GONE, INJURED, INSIDE, LEAVING, NOT_ARRIVED, STRANDED, TICK
+from engine.people import INJURED, INSIDE, NOT_ARRIVED, STRANDED, TICK, call_roll
 from engine.result import Result
 from engine.scenario.scenario import Scenario
 from engine.space.site import compile_site
@@ -113,9 +113,9 @@ class Run:
         self._take_roll()
 
     def _take_roll(self) -> None:
-        state = self.people.state
-        self.present = np.flatnonzero((state != GONE) & (state != NOT_ARRIVED)).astype(np.uint32)
-        self.settled = not (state <= LEAVING).any()
+        present = np.empty(len(self.people.state), np.uint32)
+        count, self.settled = call_roll(self.people.state, present)
+        self.present = present[:count]
 
     def result(self) -> Result:
         people, record = self.people, self._record()

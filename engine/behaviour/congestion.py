@@ -8,7 +8,7 @@ import skfmm
 from cachetools import LRUCache, cached
 from scipy.ndimage import uniform_filter
 
-from engine.jit import Flags, Floats, Indices, Singles
+from engine.jit import Flags, Floats, Indices
 from engine.people import INSIDE, TICK, People
 from engine.space.fields import CACHED_BYTES, SHUT_WITHIN, exit_fields, passable
 from engine.space.grid import Grid
@@ -42,16 +42,17 @@ LONGEST_DETOUR = 4.0
 @dataclass(frozen=True)
 class Coarse:
     grid: Grid
-    # Indexed [body size, exit, row, column]: the static field less the handover; infinite where shut.
-    level: Singles
+    # In cells of the site's grid.
+    stride: int
     # Indexed [body size, row, column].
+    open: Flags
     speed: Floats
     # Indexed [row, column]: the square metres of floor in a cell, blurred as the crowd is.
     floor: Floats
 
 
 @cached(
-    LRUCache(CACHED_BYTES, getsizeof=lambda it: min(it.level.nbytes + it.speed.nbytes, CACHED_BYTES)),
+    LRUCache(CACHED_BYTES, getsizeof=lambda it: min(it.speed.nbytes + it.floor.nbytes, CACHED_BYTES)),
     key=lambda site, radii: (site.key, radii),
     lock=Lock(),
 )
@@ -60,13 +61,11 @@ def coarsened(site: Site, radii: tuple[float, ...]) -> Coarse:
     stride = max(int(min(COARSEST_CELL, narrowest / CELLS_ACROSS_AN_OPENING) / site.grid.cell + 1e-6), 1)
     cell, floors = stride * site.grid.cell, [passable(site, radius) for radius in radii]
     is_open = np.array([floor.clearance[::stride, ::stride] > SHUT_WITHIN * cell for floor in floors])
-    level = np.where(is_open[:, None], exit_fields(site, radii)[..., ::stride, ::stride] - HANDOVER, np.inf)
-    rim = [(0, 0), (0, 0), (PADDING, PADDING), (PADDING, PADDING)]
-    speed = np.pad([floor.speed[::stride, ::stride] for floor in floors], rim[1:], constant_values=1.0)
+    rim = [(0, 0), (PADDING, PADDING), (PADDING, PADDING)]
+    speed = np.pad([floor.speed[::stride, ::stride] for floor in floors], rim, constant_values=1.0)
     grid = Grid(site.grid.x0 - PADDING * cell, site.grid.y0 - PADDING * cell, cell, *speed.shape[1:])
     floor = _blurred(np.pad((site.clearance[::stride, ::stride] > 0) * cell**2, PADDING), cell)
-    level = np.pad(level.astype(np.float32), rim, constant_values=np.inf)
-    return Coarse(grid, level, speed, np.maximum(floor, LEAST_FLOOR * cell**2))
+    return Coarse(grid, stride, np.pad(is_open, rim), speed, np.maximum(floor, LEAST_FLOOR * cell**2))
 
 
 def _blurred(cells: Floats, cell: float) -> Floats:
@@ -77,9 +76,9 @@ def _blurred(cells: Floats, cell: float) -> Floats:
 class Congestion:
     def __init__(self, site: Site, radii: tuple[float, ...], people: People) -> None:
         self.people, self.coarse = people, coarsened(site, radii)
-        self.grid = self.coarse.grid
-        # Indexed like `Coarse.level`, and to be read only where `solved` says so.
-        self.fields = np.empty(self.coarse.level.shape, np.float32)
+        self.grid, self.static = self.coarse.grid, exit_fields(site, radii)
+        # Indexed [body size, exit, row, column], and to be read only where `solved` says so.
+        self.fields = np.empty((*self.static.shape[:2], self.grid.rows, self.grid.columns), np.float32)
         self.solved: Flags = np.zeros(self.fields.shape[:2], bool)
         self.density = np.zeros(self.fields.shape[2:])
         self.due = SOONEST
@@ -112,9 +111,10 @@ class Congestion:
         return _blurred(heads.reshape(self.density.shape), grid.cell) / self.coarse.floor
 
     def _solve(self, body: int, goal: int, farthest: float) -> None:
-        level = self.coarse.level[body, goal]
+        stride, level = self.coarse.stride, np.full(self.density.shape, np.inf, np.float32)
+        level[PADDING:-PADDING, PADDING:-PADDING] = self.static[body, goal, ::stride, ::stride] - HANDOVER
         speed = np.round(self.coarse.speed[body] / (1 + DRAG * self.density * self.density), 4)
-        shut = level == np.inf
+        shut = (level == np.inf) | ~self.coarse.open[body]
         try:
             # The first order, because the second makes false minima where the speed changes sharply.
             known = np.ma.MaskedArray(np.where(shut, 1.0, level), shut)
@@ -123,6 +123,6 @@ class Congestion:
             )
         except ValueError:  # No coarse cell is open near this exit.
             return
-        self.fields[body, goal] = np.round(np.ma.filled(times, np.inf), 4) * np.where(level < 0, -1, 1)
-        self.fields[body, goal][np.ma.getmaskarray(times)] = np.inf
+        signed = np.round(times.data, 4) * np.where(level < 0, -1, 1)
+        self.fields[body, goal] = np.where(np.ma.getmaskarray(times), np.inf, signed)
         self.solved[body, goal] = True

@@ -95,7 +95,8 @@ def _walk(
         errands.rest[i], people.pace[i] = distance, 0.0
         return
     if now >= errands.next_review[i] or length(errands.aim_x[i] - x, errands.aim_y[i] - y) < ON_TRAIL:
-        to_go, errands.aim_x[i], errands.aim_y[i] = find_way(ways, body, spot, x, y)
+        homing = errands.aim_x[i] == errands.aim_x[i]
+        to_go, errands.aim_x[i], errands.aim_y[i] = find_way(ways, body, spot, x, y, homing)
         errands.next_review[i] = now + REVIEW - TICK / 2
         people.to_go[i] = to_go
         if to_go < errands.nearest[i] - HEADWAY:

@@ -152,12 +152,8 @@ class Itineraries:
     def _send(self, people: int | list[int], spots: int | Ints, reach: float, announces: bool) -> None:
         e = self.errands
         e.spot[people], e.reach[people], e.announces[people] = spots, reach, announces
-        e.rest[people], e.next_review[people], e.nearest[people], e.since[people] = (
-            -1.0,
-            0.0,
-            np.inf,
-            self.now,
-        )
+        e.rest[people], e.aim_x[people], e.next_review[people] = -1.0, np.nan, 0.0
+        e.nearest[people], e.since[people] = np.inf, self.now
 
     def _go(self, person: int, spot: int, reach: float, then: Callable[[int], None]) -> None:
         self._send(person, spot, reach, announces=True)
@@ -229,7 +225,7 @@ class Itineraries:
             desk = self.desks[name]
             desk.opened = min(desk.opened, self.now)
             walk = find_way(
-                self.ways, people.body[person], int(desk.line[0]), people.x[person], people.y[person]
+                self.ways, people.body[person], int(desk.line[0]), people.x[person], people.y[person], False
             )
             return walk[0] / people.speed[person] + desk.expected_wait(len(desk.coming))
 

@@ -58,8 +58,13 @@ def _line_cost(ways: Ways, body: int, ax: float, ay: float, bx: float, by: float
 
 
 @lean_kernel
-def find_way(ways: Ways, body: int, spot: int, x: float, y: float) -> tuple[float, float, float]:
-    """The cost of the route to a spot, and the point to walk straight at: NaN for "follow the field"."""
+def find_way(
+    ways: Ways, body: int, spot: int, x: float, y: float, homing: bool
+) -> tuple[float, float, float]:
+    """The cost of the route to a spot, and the point to walk straight at: NaN for "follow the field".
+
+    Somebody `homing` is on a short cut already. It may lead away from the landmark, and must not be lost.
+    """
     field, px, py = ways.fields[ways.landmark[body, spot]], ways.spots[spot, 0], ways.spots[spot, 1]
     distance = length(px - x, py - y)
     straight = _line_cost(ways, body, x, y, px, py, STRAIGHT_BONUS * distance + SLACK)
@@ -67,7 +72,7 @@ def find_way(ways: Ways, body: int, spot: int, x: float, y: float) -> tuple[floa
         return straight, px, py
     here, there = read_field(field, ways.grid, x, y)[0], read_field(field, ways.grid, px, py)[0]
     to_go, aim_x, aim_y = max(here, 0.0) + max(there, 0.0), np.nan, np.nan
-    if to_go == np.inf or here > there + NEAR:
+    if to_go == np.inf or (here > there + NEAR and not homing):
         return to_go, aim_x, aim_y
     best, value, last_x, last_y = STRAIGHT_BONUS * to_go + SLACK, there, px, py
     strides = int(TRAIL_STEP / ways.grid.cell + 0.5)

@@ -18,6 +18,7 @@ from engine.space.grid import Grid, cells_in, centres, clearances
 from engine.space.segments import index_segments
 from engine.space.site import Site
 from engine.space.walls import WIDEST_PINCH, widths
+from engine.vectors import Vector, doubles, vector_of, where
 
 CACHED_BYTES = 100_000_000
 # Cells within this share of a cell from a wall are shut, so that no field leaks through a thin wall.
@@ -119,30 +120,39 @@ def read_field(field: Singles, grid: Grid, x: float, y: float) -> tuple[float, f
     """The field's value at a point and the direction in which it falls, blended from four cells."""
     u, v = (x - grid.x0) / grid.cell, (y - grid.y0) / grid.cell
     column, row = int(u), int(v)
-    total = value = ex = ey = heaviest = own_x = own_y = 0.0
-    for up in range(2):
-        for right in range(2):
-            here = field[np.uint64(row + up), np.uint64(column + right)]
-            if here < np.inf:
-                weight = (u - column if right else 1 - u + column) * (v - row if up else 1 - v + row)
-                dx, dy = _downhill(field, row + up, column + right, here)
-                total, value = total + weight, value + weight * here
-                ex, ey = ex + weight * dx, ey + weight * dy
-                if weight > heaviest:
-                    heaviest, own_x, own_y = weight, dx, dy
-    if total < LEAST_WEIGHT:
-        return np.inf, own_x, own_y
+    here = _square(field, row, column)
+    is_open, (dx, dy) = here < np.inf, _downhill(field, row, column, here)
+    left, right, low, high = 1 - u + column, u - column, 1 - v + row, v - row
+    weight = where(is_open, vector_of((left, right, left, right)) * vector_of((low, low, high, high)), 0.0)
+    values, dx, dy = weight * where(is_open, here, 0.0), where(is_open, dx, 0.0), where(is_open, dy, 0.0)
+    total, value, ex, ey = _sum(weight), _sum(values), _sum(weight * dx), _sum(weight * dy)
     blended = length(ex, ey)
-    if blended < RIDGE * total:
-        return value / total, own_x, own_y
-    return value / total, ex / blended, ey / blended
+    if total >= LEAST_WEIGHT and blended >= RIDGE * total:
+        return value / total, ex / blended, ey / blended
+    heaviest = own_x = own_y = 0.0
+    for cell in range(4):
+        if weight[cell] > heaviest:
+            heaviest, own_x, own_y = weight[cell], dx[cell], dy[cell]
+    return (value / total if total >= LEAST_WEIGHT else np.inf), own_x, own_y
 
 
 @inline
-def _downhill(field: Singles, row: int, column: int, here: float) -> tuple[float, float]:
+def _square(field: Singles, row: int, column: int) -> Vector:
+    """Two cells by two, from their lower left."""
+    r, c, up, right = np.uint64(row), np.uint64(column), np.uint64(row + 1), np.uint64(column + 1)
+    return vector_of((field[r, c], field[r, right], field[up, c], field[up, right]))
+
+
+@inline
+def _sum(square: Vector) -> float:
+    return 0.0 + square[0] + square[1] + square[2] + square[3]
+
+
+@inline
+def _downhill(field: Singles, row: int, column: int, here: Vector) -> tuple[Vector, Vector]:
     """Towards the lower neighbour on each axis, as the solver itself marched."""
-    r, c, one = np.uint64(row), np.uint64(column), np.uint64(1)
-    west, east, south, north = field[r, c - one], field[r, c + one], field[r - one, c], field[r + one, c]
-    dx, dy = max(here - min(west, east), 0.0), max(here - min(south, north), 0.0)
+    west, east = _square(field, row, column - 1), _square(field, row, column + 1)
+    south, north = _square(field, row - 1, column), _square(field, row + 1, column)
+    dx, dy = doubles(max(here - min(west, east), 0.0)), doubles(max(here - min(south, north), 0.0))
     scale = 1.0 / (length(dx, dy) + TINY)
-    return (dx if east < west else -dx) * scale, (dy if north < south else -dy) * scale
+    return where(east < west, dx, -dx) * scale, where(north < south, dy, -dy) * scale

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arithmetic import TINY, clamp, length
 from engine.jit import Floats, Indices, inline, kernel
+from engine.vectors import Vector, any_of
 
 # Buckets are this wide, or wider on a site so large that there would be more than the most.
 BUCKET = 0.5
@@ -84,6 +85,19 @@ def crossing(rows: Floats, s: int, ax: float, ay: float, bx: float, by: float) -
     share = before / (before - after)
     along = ((px + share * (bx - ax)) * dx + (py + share * (by - ay)) * dy) * rows[s, 4]
     return share if 0.0 <= along <= 1.0 else -1.0
+
+
+@inline
+def crosses(rows: Floats, s: int, ax: float, ay: float, bx: Vector, by: Vector, wanted: Vector) -> Vector:
+    """As `crossing`, for the wanted lanes of a vector of ends: whether the segment is crossed."""
+    px, py, dx, dy = ax - rows[s, 0], ay - rows[s, 1], rows[s, 2], rows[s, 3]
+    before, after = dx * py - dy * px, dx * (by - rows[s, 1]) - dy * (bx - rows[s, 0])
+    beyond = ((before > 0.0) ^ (after > 0.0)) & wanted
+    if not any_of(beyond):
+        return beyond
+    share = before / (before - after)
+    along = ((px + share * (bx - ax)) * dx + (py + share * (by - ay)) * dy) * rows[s, 4]
+    return beyond & (along >= 0.0) & (along <= 1.0)
 
 
 @inline

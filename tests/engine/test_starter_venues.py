@@ -26,7 +26,6 @@ VENUES = [
 ]
 PINS = Path(__file__).with_name("starter_digests.json")
 SEEDS = int(os.environ.get("CROWDSWEEP_VENUE_SEEDS", "2"))
-BLOCKED_SEATS = pytest.mark.xfail(reason="With eight desks, 3 delegates in seed 2 give up on reaching a seat")
 
 
 @cache
@@ -50,9 +49,7 @@ def test_every_layout_clears(venue):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "venue", [pytest.param(v, marks=BLOCKED_SEATS) if v == "conference-registration" else v for v in VENUES]
-)
+@pytest.mark.parametrize("venue", VENUES)
 def test_no_step_is_skipped(venue):
     assert not [run for run in runs_of(venue) if run[3]]
 

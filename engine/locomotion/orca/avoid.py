@@ -1,10 +1,13 @@
 """Who gives way to whom, and the half-planes that follow from it."""
 
+import numpy as np
+
 from engine.arithmetic import clamp
-from engine.jit import Floats, inline
+from engine.jit import Floats, Indices, inline
 from engine.locomotion.orca.half_planes import escape
 from engine.locomotion.orca.pace import SIGHT, lead
-from engine.locomotion.orca.state import Constants, Contacts, Scratch, Walkers
+from engine.locomotion.orca.state import LANES, Constants, Contacts, Scratch, Walkers
+from engine.vectors import Vector, any_of, append_where, first_lanes, load, take, where
 
 # In a crowd, only about this many of the nearest are avoided.
 AVOIDED = 7
@@ -44,28 +47,30 @@ def add_people(
     listed: int,
 ) -> tuple[int, int]:
     """Adds k's half-planes after the walls', and k's contacts. Returns the new number of each."""
-    count, planes = w.walls[k], scratch.planes
-    nearby = SIGHT * SIGHT * AVOIDED / max(seen, AVOIDED)
+    count, planes, avoided = w.walls[k], scratch.planes, _keep_nearest(w, k, scratch.neighbours, seen)
     horizon, margin = JAM_HORIZON + (c.horizon - JAM_HORIZON) * ease * ease, PERSONAL_MARGIN * ease
-    for n in range(seen):
-        j = scratch.neighbours[n]
-        dx, dy, bodies = w.x[j] - w.x[k], w.y[j] - w.y[k], w.radius[k] + w.radius[j]
-        squared = dx * dx + dy * dy
-        close = squared < (bodies + MAY_TOUCH) ** 2
-        if not (close or squared < nearby):
-            continue
-        reach, share = bodies * _slimness(w, k, j), _share(c, w, k, j, dx, dy)
-        if close and (j > k or stands(w, j)) and listed < len(contacts.i):
-            contacts.i[listed], contacts.j[listed] = k, j
-            contacts.reach[listed], contacts.share[listed] = reach, clamp(share, 0.2, 0.8)
-            listed += 1
+    for n in range(0, avoided, LANES):
+        others = load(scratch.neighbours, n, LANES)
+        dx, dy = take(w.x, others) - w.x[k], take(w.y, others) - w.y[k]
+        squared, bodies = dx * dx + dy * dy, w.radius[k] + take(w.radius, others)
+        standing, slimness, share = _terms(c, w, k, others, dx, dy)
+        reach = bodies * slimness
         # The margin only keeps people apart: it never throws apart two who are already within it.
-        kept = reach + margin if squared > (reach + margin) ** 2 else reach
-        nx, ny, needed = escape(dx, dy, w.vx[k] - w.vx[j], w.vy[k] - w.vy[j], kept, horizon)
-        mine = share * needed if needed > 0.0 else (1.0 if stands(w, j) else 0.5) * needed
-        planes[count, 0], planes[count, 1], planes[count, 2] = nx, ny, nx * w.vx[k] + ny * w.vy[k] + mine
-        count += 1
-    return count, listed
+        kept = where(squared > (reach + margin) * (reach + margin), reach + margin, reach)
+        du, dv = w.vx[k] - take(w.vx, others), w.vy[k] - take(w.vy, others)
+        nx, ny, needed = escape(dx, dy, du, dv, kept, horizon)
+        bound = nx * w.vx[k] + ny * w.vy[k] + where(needed > 0.0, share, where(standing, 1.0, 0.5)) * needed
+        for lane in range(LANES):
+            at = np.uint64(count + n + lane)
+            planes[at, 0], planes[at, 1], planes[at, 2] = nx[lane], ny[lane], bound[lane]
+        close = _may_touch(squared, bodies) & (standing | (others > k)) & first_lanes(avoided - n, LANES)
+        if any_of(close) and listed + LANES <= len(contacts.i):
+            for lane in range(LANES):
+                contacts.i[listed + lane] = k
+            append_where(contacts.j, listed, close, others)
+            append_where(contacts.reach, listed, close, reach)
+            listed = append_where(contacts.share, listed, close, clamp(share, 0.2, 0.8))
+    return count + avoided, listed
 
 
 @inline
@@ -74,18 +79,35 @@ def stands(w: Walkers, k: int) -> bool:
 
 
 @inline
-def _slimness(w: Walkers, k: int, j: int) -> float:
-    if w.goal[k] == w.goal[j] and not (stands(w, k) or stands(w, j)):
-        return 1.0
-    at_odds = clamp(0.5 - 2.0 * (w.ex[k] * w.ex[j] + w.ey[k] * w.ey[j]), 0.0, 1.0)
-    return 1.0 - SIDLING * at_odds * max(w.blocked[k], w.blocked[j])
+def _may_touch(squared: Vector, bodies: Vector) -> Vector:
+    return squared < (bodies + MAY_TOUCH) * (bodies + MAY_TOUCH)
 
 
 @inline
-def _share(c: Constants, w: Walkers, k: int, j: int, dx: float, dy: float) -> float:
-    """The part of the avoiding that falls to k. Somebody who stands is only nudged by those they block."""
-    if stands(w, j):
-        return 1.0 - 0.5 * w.blocked[k]
-    nearer = w.to_go[j] < w.to_go[k] or (w.to_go[j] == w.to_go[k] and j < k)
-    yields = lead(w, k, j, dx, dy) + (NEARLY_LEVEL if nearer else -NEARLY_LEVEL) > 0.0
-    return 1.0 - c.right_of_way if yields else c.right_of_way
+def _keep_nearest(w: Walkers, k: int, neighbours: Indices, seen: int) -> int:
+    """Thins the list to those who are avoided, and returns their number."""
+    if seen <= AVOIDED:
+        return seen
+    kept, nearby = 0, SIGHT * SIGHT * AVOIDED / seen
+    for n in range(0, seen, LANES):
+        others = load(neighbours, n, LANES)
+        dx, dy = take(w.x, others) - w.x[k], take(w.y, others) - w.y[k]
+        squared = dx * dx + dy * dy
+        heeded = (squared < nearby) | _may_touch(squared, w.radius[k] + take(w.radius, others))
+        kept = append_where(neighbours, kept, heeded & first_lanes(seen - n, LANES), others)
+    return kept
+
+
+@inline
+def _terms(c: Constants, w: Walkers, k: int, others: Vector, dx: Vector, dy: Vector) -> tuple[Vector, ...]:
+    """Whether the others stand, the share of its width that each pair needs, and k's part in avoiding."""
+    ex, ey, to_go = take(w.ex, others), take(w.ey, others), take(w.to_go, others)
+    standing = (ex == 0.0) & (ey == 0.0)
+    together = (take(w.goal, others) == w.goal[k]) & ~(standing | stands(w, k))
+    at_odds = clamp(0.5 - 2.0 * (w.ex[k] * ex + w.ey[k] * ey), 0.0, 1.0)
+    slimness = where(together, 1.0, 1.0 - SIDLING * at_odds * max(w.blocked[k], take(w.blocked, others)))
+    nearer = (to_go < w.to_go[k]) | ((to_go == w.to_go[k]) & (others < k))
+    yields = lead(w, k, ex, ey, dx, dy) + where(nearer, NEARLY_LEVEL, -NEARLY_LEVEL) > 0.0
+    # Somebody who stands is only nudged by those they block.
+    share = where(standing, 1.0 - 0.5 * w.blocked[k], where(yields, 1.0 - c.right_of_way, c.right_of_way))
+    return standing, slimness, share

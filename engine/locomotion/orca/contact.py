@@ -15,7 +15,7 @@ SLIGHT = 0.005
 NUDGE = 0.1
 
 
-@lean_kernel
+@inline
 def resolve(w: Walkers, contacts: Contacts, count: int, walls: Segments) -> None:
     """Shorten and bend this tick's moves until they leave nobody overlapping."""
     for _ in range(MOST_PASSES):

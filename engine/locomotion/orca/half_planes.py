@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from engine.arithmetic import TINY, length
+from engine.arithmetic import TINY
 from engine.jit import Floats, inline, lean_kernel
 from engine.people import TICK
 from engine.space.segments import Segments, away_from, near
+from engine.vectors import Vector, where
 
 MOST_WALLS = 6
 # A wall that reaches no more than this in front of a nearer one's plane is hidden by it.
@@ -14,25 +15,24 @@ HIDDEN = 1e-6
 
 @inline
 def escape(
-    dx: float, dy: float, du: float, dv: float, reach: float, horizon: float
-) -> tuple[float, float, float]:
+    dx: Vector, dy: Vector, du: Vector, dv: Vector, reach: Vector, horizon: float
+) -> tuple[Vector, ...]:
     """The way out of a velocity obstacle: its outward normal, and how far along that the edge is.
 
     (dx, dy) leads to the other person, and (du, dv) is one's own velocity less theirs.
     """
     squared = dx * dx + dy * dy
     apart = squared > reach * reach
-    rate = 1.0 / (horizon if apart else TICK)
+    rate = where(apart, 1.0 / horizon, 1.0 / TICK)
     wx, wy = du - dx * rate, dv - dy * rate
-    towards = wx * dx + wy * dy
-    if not apart or (towards < 0.0 and towards * towards > reach * reach * (wx * wx + wy * wy)):
-        size = length(wx, wy)
-        inverse = 1.0 / (size + TINY)
-        return wx * inverse, wy * inverse, reach * rate - size
-    leg = np.sqrt(squared - reach * reach) * (1.0 if dx * wy - dy * wx > 0.0 else -1.0)
-    inverse = 1.0 / squared
-    nx, ny = -(dx * reach + dy * leg) * inverse, (dx * leg - dy * reach) * inverse
-    return nx, ny, -(du * nx + dv * ny)
+    towards, size = wx * dx + wy * dy, wx * wx + wy * wy
+    # The edge is nearest either on the round cap or on one of the two legs. One root serves both.
+    on_cap = ~apart | ((towards < 0.0) & (towards * towards > reach * reach * size))
+    root = np.sqrt(where(on_cap, size, squared - reach * reach))
+    inverse, leg = 1.0 / where(on_cap, root + TINY, squared), where(dx * wy - dy * wx > 0.0, root, -root)
+    nx = where(on_cap, wx, -(dx * reach + dy * leg)) * inverse
+    ny = where(on_cap, wy, dx * leg - dy * reach) * inverse
+    return nx, ny, where(on_cap, reach * rate - root, -(du * nx + dv * ny))
 
 
 @lean_kernel

@@ -4,8 +4,9 @@ import numpy as np
 
 from engine.arithmetic import TINY, clamp, exp
 from engine.jit import Indices, Singles, inline
-from engine.locomotion.orca.state import Constants, Walkers
+from engine.locomotion.orca.state import LANES, Constants, Walkers
 from engine.people import TICK
+from engine.vectors import Vector, any_of, first_lanes, load, take, where
 
 # People are felt within this many metres. They set the pace only within a lane this wide on each side:
 # a wider one would take in the empty floor beside a narrow stream, and flatter narrow doors.
@@ -39,9 +40,9 @@ def weidmann(density: float, gamma: float, jam_density: float) -> float:
 
 
 @inline
-def lead(w: Walkers, k: int, j: int, dx: float, dy: float) -> float:
-    """How far j is ahead of k along their routes. Two who converge on a door, or meet head on, are level."""
-    return 0.5 * (dx * (w.ex[k] + w.ex[j]) + dy * (w.ey[k] + w.ey[j]))
+def lead(w: Walkers, k: int, ex: Vector, ey: Vector, dx: Vector, dy: Vector) -> Vector:
+    """How far others are ahead of k along their routes. Two who converge, or meet head on, are level."""
+    return 0.5 * (dx * (w.ex[k] + ex) + dy * (w.ey[k] + ey))
 
 
 @inline
@@ -50,32 +51,41 @@ def look_ahead(w: Walkers, k: int, neighbours: Indices, count: int) -> tuple[flo
 
     Those behind do not count, or the crowd at a door would hold back the people already in it.
     """
-    x, y, ex, ey = w.x[k], w.y[k], w.ex[k], w.ey[k]
     in_lane, around, lean, closeness = 0.0, 0.0, 0.0, TINY
-    for n in range(count):
-        j = neighbours[n]
-        dx, dy = w.x[j] - x, w.y[j] - y
-        forward, left, aligned = dx * ex + dy * ey, dy * ex - dx * ey, ex * w.ex[j] + ey * w.ey[j]
-        bell, ahead = 1.0 - (dx * dx + dy * dy) * (1 / SIGHT**2), lead(w, k, j, dx, dy)
-        weight = bell * clamp(0.5 + ahead * (0.5 / LEVEL), 0.0, 1.0)
-        central, reach = max(1.0 - left * left * (1 / LANE**2), 0.0), w.radius[k] + w.radius[j]
-        in_lane, around, lean = (
-            in_lane + weight * central * central,
-            around + weight * bell,
-            lean + weight * bell * left,
-        )
-        if (forward > 0.0) & (aligned < -SAME_WAY):
-            lean += ONCOMING * bell * bell * clamp((left + KEEP_RIGHT) / reach, -1.0, 1.0)
-        if (forward > 0.0) & (aligned > SAME_WAY) & (ahead > 0.0) & (left * left < reach * reach):
-            # Somebody who is only partly in the way can be followed more closely.
-            across = np.sqrt(reach * reach - left * left)
-            closeness = max(closeness, across / (reach * max(forward + reach - 2.0 * across, 1e-3)))
+    for n in range(0, count, LANES):
+        terms = _regard(w, k, load(neighbours, n, LANES), first_lanes(count - n, LANES))
+        for lane in range(LANES):
+            in_lane, around = in_lane + terms[0][lane], around + terms[1][lane]
+            lean, closeness = lean + terms[2][lane] + terms[3][lane], max(closeness, terms[4][lane])
     return (
         in_lane * (1 / WEIGHT_IN_LANE),
         around * (1 / WEIGHT_AROUND),
         lean * (1 / WEIGHT_AROUND),
         1.0 / closeness,
     )
+
+
+@inline
+def _regard(w: Walkers, k: int, others: Vector, listed: Vector) -> tuple[Vector, ...]:
+    """What each adds in the lane, around, to the lean and as oncoming; and how close they are as a leader."""
+    ex, ey, their_x, their_y = w.ex[k], w.ey[k], take(w.ex, others), take(w.ey, others)
+    dx, dy, reach = (
+        take(w.x, others) - w.x[k],
+        take(w.y, others) - w.y[k],
+        w.radius[k] + take(w.radius, others),
+    )
+    forward, left, aligned = dx * ex + dy * ey, dy * ex - dx * ey, ex * their_x + ey * their_y
+    bell, ahead = 1.0 - (dx * dx + dy * dy) * (1 / SIGHT**2), lead(w, k, their_x, their_y, dx, dy)
+    weight = where(listed, bell * clamp(0.5 + ahead * (0.5 / LEVEL), 0.0, 1.0), 0.0)
+    central, in_front = max(1.0 - left * left * (1 / LANE**2), 0.0), listed & (forward > 0.0)
+    oncoming, veer = in_front & (aligned < -SAME_WAY), where(listed, 0.0, 0.0)
+    if any_of(oncoming):
+        veer = where(oncoming, ONCOMING * bell * bell * clamp((left + KEEP_RIGHT) / reach, -1.0, 1.0), 0.0)
+    leading = in_front & (aligned > SAME_WAY) & (ahead > 0.0) & (left * left < reach * reach)
+    # Somebody who is only partly in the way can be followed more closely.
+    across = np.sqrt(max(reach * reach - left * left, 0.0))
+    closeness = where(leading, across / (reach * max(forward + reach - 2.0 * across, 1e-3)), 0.0)
+    return weight * central * central, weight * bell, weight * bell * left, veer, closeness
 
 
 @inline

@@ -9,6 +9,8 @@ from engine.locomotion.orca.half_planes import MOST_WALLS
 
 # More than fit within sight, even of the smallest bodies.
 MOST_NEIGHBOURS = 512
+# Neighbours in a vector. Arrays have this many to spare, for a loop's last round.
+LANES = 8
 CONTACTS_A_PERSON = 16
 
 
@@ -79,6 +81,7 @@ class Scratch(NamedTuple):
 
 
 def empty_walkers(count: int) -> Walkers:
+    count += LANES
     x, y, radius, ex, ey, vx, vy, to_go, blocked, dx, dy, free = np.zeros((12, count))
     (goal, walls), gaps = np.zeros((2, count), np.int64), np.zeros((count, MOST_WALLS, 3))
     return Walkers(x, y, radius, ex, ey, vx, vy, goal, to_go, blocked, dx, dy, walls, gaps, free)
@@ -90,4 +93,5 @@ def empty_contacts(people: int) -> Contacts:
 
 
 def empty_scratch() -> Scratch:
-    return Scratch(np.zeros(MOST_NEIGHBOURS, np.uint32), *np.zeros((2, MOST_NEIGHBOURS + MOST_WALLS, 3)))
+    room = MOST_NEIGHBOURS + LANES
+    return Scratch(np.zeros(room, np.uint32), *np.zeros((2, room + MOST_WALLS, 3)))

@@ -3,11 +3,12 @@
 import numpy as np
 
 from engine.arithmetic import chance, clamp, length
-from engine.jit import Indices, Singles, inline, lean_kernel, tick_kernel
+from engine.jit import Indices, Singles, inline, tick_kernel
 from engine.locomotion.cells import Cells, sort_into_cells
 from engine.locomotion.orca.avoid import WALL_HORIZON, add_people, add_walls, stands
 from engine.locomotion.orca.contact import clear_of_walls, resolve
 from engine.locomotion.orca.half_planes import wall_gaps
+from engine.locomotion.orca.neighbours import list_neighbours
 from engine.locomotion.orca.pace import (
     SIGHT,
     allow_for_walls,
@@ -17,10 +18,10 @@ from engine.locomotion.orca.pace import (
     wished_turn,
 )
 from engine.locomotion.orca.solver import choose_velocity
-from engine.locomotion.orca.state import MOST_NEIGHBOURS, Constants, Contacts, Memory, Scratch, Walkers
+from engine.locomotion.orca.state import Constants, Contacts, Memory, Scratch, Walkers
 from engine.people import TICK, People
 from engine.space.grid import Grid, cell_of
-from engine.space.segments import Segments, in_sight
+from engine.space.segments import Segments
 
 # The share of the way from their velocity to their wish that people go in a tick.
 AGILITY = 0.5
@@ -63,7 +64,7 @@ def advance(
             continue
         cell = cell_of(grid, w.x[k], w.y[k])
         to_wall = max(clearance[cell] - grid.cell, 0.0)
-        seen = _neighbours(w, k, cells, columns, walls, to_wall, scratch.neighbours)
+        seen = list_neighbours(w, k, cells, columns, walls, to_wall, scratch.neighbours)
         in_lane, around, lean, gap = look_ahead(w, k, scratch.neighbours, seen)
         in_lane, lean = allow_for_walls(openness[cell], w.ex[k], w.ey[k], in_lane, lean)
         ease = ease_of_walking(c, in_lane, around)
@@ -80,7 +81,7 @@ def advance(
     _move(people, memory, cells.order, len(present), w)
 
 
-@lean_kernel
+@inline
 def _load(people: People, memory: Memory, order: Indices, count: int, w: Walkers) -> None:
     for k in range(count):
         i = order[k]
@@ -92,27 +93,6 @@ def _load(people: People, memory: Memory, order: Indices, count: int, w: Walkers
         w.vy[k] = walking * (people.vy[i] + blocked * (memory.wish_y[i] - people.vy[i]))
         memory.wish_x[i], memory.wish_y[i] = walking * memory.wish_x[i], walking * memory.wish_y[i]
         w.dx[k], w.dy[k], w.walls[k], w.goal[k] = 0.0, 0.0, -1, people.goal[i]
-
-
-@inline
-def _neighbours(
-    w: Walkers, k: int, cells: Cells, columns: int, walls: Segments, to_wall: float, found: Indices
-) -> int:
-    x, y, count = w.x[k], w.y[k], np.uint64(0)
-    for middle in (cells.cell[k] - columns, cells.cell[k] + 0, cells.cell[k] + columns):
-        for j in range(cells.first[middle - 1], cells.first[middle + 2]):
-            dx, dy = w.x[j] - x, w.y[j] - y
-            found[count] = j
-            count += np.uint64((dx * dx + dy * dy < SIGHT * SIGHT) & (j != k) & (count < MOST_NEIGHBOURS - 1))
-    if to_wall >= SIGHT:
-        return int(np.int64(count))
-    kept = 0
-    for n in range(count):
-        j = found[n]
-        dx, dy = w.x[j] - x, w.y[j] - y
-        found[kept] = j
-        kept += dx * dx + dy * dy < to_wall * to_wall or in_sight(walls, x, y, w.x[j], w.y[j])
-    return kept
 
 
 @inline
@@ -145,7 +125,7 @@ def _find_walls(w: Walkers, k: int, walls: Segments, to_wall: float, reach: floa
         w.walls[k], w.free[k] = wall_gaps(walls, w.x[k], w.y[k], w.radius[k], reach, w.gaps[k])
 
 
-@lean_kernel
+@inline
 def _move(people: People, memory: Memory, order: Indices, count: int, w: Walkers) -> None:
     for k in range(count):
         i, vx, vy = order[k], w.dx[k] * (1 / TICK), w.dy[k] * (1 / TICK)

@@ -11,7 +11,7 @@ from engine.locomotion.cells import empty_cells
 from engine.locomotion.model import Locomotion, Settings
 from engine.locomotion.social_force.pressure import injure, measure_pressure
 from engine.locomotion.social_force.smoke import Herd, begin_search, follow_herd, grope
-from engine.locomotion.social_force.state import Constants, empty_bodies, empty_pairs
+from engine.locomotion.social_force.state import Constants, empty_bodies, empty_pairs, empty_wall_pairs
 from engine.locomotion.social_force.step import BLEW_UP, DONE, advance
 from engine.locomotion.social_force.surroundings import empty_surroundings
 from engine.locomotion.social_force.temper import feel_urgency, lose_patience
@@ -103,7 +103,12 @@ class Pushing(Locomotion):
 
     def _make_room(self, room: int) -> None:
         self.room = room
-        self.scratch = (empty_cells(len(self.people.x)), self.bodies, empty_pairs(room), empty_pairs(room))
+        self.scratch = (
+            empty_cells(len(self.people.x)),
+            self.bodies,
+            empty_pairs(room),
+            empty_wall_pairs(room),
+        )
 
     def advance(self, present: Indices, tick: int) -> int:
         self.present = present

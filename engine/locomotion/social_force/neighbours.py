@@ -2,36 +2,53 @@
 
 import numpy as np
 
-from engine.jit import Floats, lean_kernel
+from engine.jit import Floats, inline
 from engine.locomotion.cells import Cells
 from engine.locomotion.social_force.forces import faces
-from engine.locomotion.social_force.state import Bodies, Pairs
+from engine.locomotion.social_force.state import (
+    LANES,
+    PAIR_LANES,
+    PLANES,
+    RADIUS,
+    WALL,
+    Bodies,
+    Pairs,
+    WallPairs,
+    X,
+    Y,
+)
 from engine.space.segments import Segments, away_from, in_sight, near
 from engine.space.walls import WALL_REACH
+from engine.vectors import append_lanes, doubles, first_lanes, load
 
 SKIN = 0.2
+# Candidates in a vector: about as many as three cells hold.
+AT_ONCE = 8
 
 
-@lean_kernel
+@inline
 def list_pairs(bodies: Bodies, count: int, cells: Cells, columns: int, cutoff: float, pairs: Pairs) -> int:
     """Returns the number of pairs, or -1 if there is no room for them."""
-    found = np.uint64(0)
+    found = 0
     for i in range(count):
         x, y, cell, felt = bodies.x[i], bodies.y[i], cells.cell[i], bodies.radius[i] + cutoff + SKIN
         # Half of the surroundings: the rest of this cell and the next, then three cells of the row above.
         beside = (np.uint32(i + 1), cells.first[cell + 2])
         above = (cells.first[cell + columns - 1], cells.first[cell + columns + 2])
         for begin, end in (beside, above):
-            if found + end - begin >= len(pairs.i):
+            if found + end - begin + PAIR_LANES >= len(pairs.i):
                 return -1
-            for j in range(begin, end):
-                dx, dy, reach = x - bodies.x[j], y - bodies.y[j], felt + bodies.radius[j]
-                pairs.i[found], pairs.j[found] = i, j
-                found += np.uint64(dx * dx + dy * dy < reach * reach)
-    return int(np.int64(found))
+            for j in range(begin, end, AT_ONCE):
+                dx, dy = x - load(bodies.x, j, AT_ONCE), y - load(bodies.y, j, AT_ONCE)
+                reach = doubles(load(bodies.radius, j, AT_ONCE)) + felt
+                for lane in range(AT_ONCE):
+                    pairs.i[np.uint64(found + lane)] = i
+                within = (dx * dx + dy * dy < reach * reach) & first_lanes(end - j, AT_ONCE)
+                found = append_lanes(pairs.j, found, within, j)
+    return found
 
 
-@lean_kernel
+@inline
 def measure_pairs(bodies: Bodies, walls: Segments, pairs: Pairs, count: int) -> int:
     """Drops the pairs with a wall between them, and returns how many are left."""
     kept = np.uint64(0)
@@ -51,9 +68,14 @@ def measure_pairs(bodies: Bodies, walls: Segments, pairs: Pairs, count: int) -> 
     return int(np.int64(kept))
 
 
-@lean_kernel
+@inline
 def list_walls(
-    bodies: Bodies, count: int, walls: Segments, planes: Floats, reaches: tuple[float, float], found: Pairs
+    bodies: Bodies,
+    count: int,
+    walls: Segments,
+    planes: Floats,
+    reaches: tuple[float, float],
+    found: WallPairs,
 ) -> int:
     """The walls that may push, within a gap of `reaches[0]`, or be run into, within `reaches[1]`.
 
@@ -71,9 +93,21 @@ def list_walls(
             nearest = min(nearest, squared)
             # A plane's direction is the sum of two unit vectors, which doubles half the skin.
             if squared < hit or (squared < felt and faces(walls.rows, planes, s, x, y, SKIN)):
-                if listed == len(found.i):
+                if listed + LANES == len(found.i):
                     return -1
-                found.i[listed], found.j[listed] = i, s
+                _list_wall(bodies, i, walls.rows, planes, s, found, listed)
                 listed += 1
         bodies.to_wall[i] = np.sqrt(nearest)
     return listed
+
+
+@inline
+def _list_wall(
+    bodies: Bodies, i: int, walls: Floats, planes: Floats, s: int, found: WallPairs, at: int
+) -> None:
+    table = found.table
+    found.i[at], table[X, at], table[Y, at], table[RADIUS, at] = i, bodies.x[i], bodies.y[i], bodies.radius[i]
+    for column in range(PLANES - WALL):
+        table[WALL + column, at] = walls[s, column]
+    for column in range(planes.shape[1]):
+        table[PLANES + column, at] = planes[s, column]

@@ -26,7 +26,7 @@ def measure_pressure(
     if paired < 0 or walled < 0:
         return False
     add_pair_forces(c, bodies, pairs, paired)
-    add_wall_forces(c, bodies, walls.rows, planes, near, walled)
+    add_wall_forces(c, bodies, near, walled, 0.0)
     for k in range(len(present)):
         pressure[cells.order[k]] = bodies.force[4 * k + 3] / (2 * np.pi * bodies.radius[k])
     return True

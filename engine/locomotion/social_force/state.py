@@ -9,10 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.jit import Floats, Indices, Singles
-from engine.lanes import LANES
+from engine.vectors import ROW
 
-# Vector loops run to a multiple of this, so that they have no slow remainder.
-PADDING = 16
+# People in a vector; and pairs, twice as many because their force is a long chain that leaves a CPU waiting.
+# Arrays have this many to spare, for a loop's last round.
+LANES, PAIR_LANES = 16, 32
+# The columns of `WallPairs.table`: the person's place and radius, the wall's row in `Segments`, its planes.
+X, Y, RADIUS, WALL, PLANES, COLUMNS = 0, 1, 2, 3, 8, 12
 
 
 class Constants(NamedTuple):
@@ -56,7 +59,7 @@ class Bodies(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """Each pair of neighbours once; or each person `i` with each wall `j` near them."""
+    """Each pair of neighbours once."""
 
     i: Indices
     j: Indices
@@ -65,17 +68,35 @@ class Pairs(NamedTuple):
     # From j to i when they were listed.
     apart_x: Singles
     apart_y: Singles
-    # Rows like those of `Bodies`, for i relative to j.
-    motion: Singles
+    # Rows like those of `Bodies`, on i from j.
+    force: Singles
+
+
+class WallPairs(NamedTuple):
+    """Each person with each wall near them."""
+
+    i: Indices
+    # Indexed [column, pair]. Copied when they are listed, so that a step reads it in vectors.
+    table: Floats
+    # From the wall to the person, at the last step.
+    apart_x: Singles
+    apart_y: Singles
     force: Singles
 
 
 def empty_bodies(count: int) -> Bodies:
-    count += PADDING
-    rows = np.zeros((2, LANES * count), np.float32)
+    count += LANES
+    rows = np.zeros((2, ROW * count), np.float32)
     return Bodies._make([*np.zeros((3, count)), *rows, *np.zeros((5, count), np.float32), np.ones(count)])
 
 
 def empty_pairs(count: int) -> Pairs:
-    rows = np.zeros((2, LANES * (count + PADDING)), np.float32)
-    return Pairs(*np.zeros((2, count), np.uint32), *np.zeros((3, count + PADDING), np.float32), *rows)
+    count += PAIR_LANES
+    i, j = np.zeros((2, count), np.uint32)
+    reach, apart_x, apart_y = np.zeros((3, count), np.float32)
+    return Pairs(i, j, reach, apart_x, apart_y, np.zeros(ROW * count, np.float32))
+
+
+def empty_wall_pairs(count: int) -> WallPairs:
+    like = empty_pairs(count)
+    return WallPairs(like.i, np.zeros((COLUMNS, len(like.i))), like.apart_x, like.apart_y, like.force)

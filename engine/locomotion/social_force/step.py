@@ -5,11 +5,12 @@ import numpy as np
 from engine.arithmetic import length
 from engine.jit import Floats, Indices, inline, lean_kernel, tick_kernel
 from engine.locomotion.cells import Cells, sort_into_cells
-from engine.locomotion.social_force.forces import add_pair_forces, add_wall_forces, padded, single
+from engine.locomotion.social_force.forces import add_pair_forces, add_wall_forces
 from engine.locomotion.social_force.neighbours import SKIN, list_pairs, list_walls, measure_pairs
-from engine.locomotion.social_force.state import Bodies, Constants, Pairs
+from engine.locomotion.social_force.state import LANES, Bodies, Constants, Pairs, WallPairs
 from engine.people import INJURED, People
 from engine.space.segments import Segments
+from engine.vectors import ROW, any_of, columns_of, load, rows_of, store, where
 
 DONE, NO_ROOM, BLEW_UP = range(3)
 
@@ -23,8 +24,10 @@ HARD_CORE = 0.05
 # Nobody walks this fast, and no contact needs a step this short.
 ABSURD_SPEED = 14.0
 ABSURD_STEP = 1e-6
+# The numbers in the rows of a vector of people.
+MOVED = ROW * LANES
 
-Scratch = tuple[Cells, Bodies, Pairs, Pairs]
+Scratch = tuple[Cells, Bodies, Pairs, WallPairs]
 
 
 @tick_kernel
@@ -49,7 +52,7 @@ def advance(
         strayed = False
         while left > 0.0 and not strayed:
             add_pair_forces(c, bodies, pairs, paired)
-            nearest = add_wall_forces(c, bodies, walls.rows, planes, near, walled)
+            at_a_wall = add_wall_forces(c, bodies, near, walled, guarded)
             step = min(_stable_step(c, bodies, count), longest)
             if not step > ABSURD_STEP:
                 return BLEW_UP, left
@@ -57,7 +60,7 @@ def advance(
             strayed, absurd = _move(c, bodies, count, step, capped)
             if absurd:
                 return BLEW_UP, left
-            if nearest < guarded * guarded:
+            if at_a_wall:
                 _guard_walls(bodies, near, walled, step)
             left -= step
         _store(bodies, cells.order, count, people)
@@ -85,9 +88,9 @@ def relist(
 
 @inline
 def _load(c: Constants, people: People, order: Indices, count: int, bodies: Bodies) -> None:
-    for k in range(4 * padded(count)):
+    for k in range(ROW * (count + LANES)):
         bodies.motion[k] = bodies.force[k] = 0.0
-    for k in range(count, padded(count)):
+    for k in range(count, count + LANES):
         bodies.wish_x[k] = bodies.wish_y[k] = 0.0
     for k in range(count):
         i = order[k]
@@ -111,38 +114,40 @@ def _store(bodies: Bodies, order: Indices, count: int, people: People) -> None:
 @inline
 def _stable_step(c: Constants, bodies: Bodies, count: int) -> float:
     """The step shrinks when contacts stiffen. Softening the friction instead would change the physics."""
-    # Positive floats order as their bits do, and a maximum of integers vectorises.
-    stiffest = np.int32(0)
-    for k in range(padded(count)):
-        stiffest = max(stiffest, single(bodies.force[4 * k + 2]).view(np.int32))
-    stiffness = 2.0 * c.dt * (float(np.int32(stiffest).view(single)) / c.mass + 1.0 / c.shortest_tau)
+    greatest = load(bodies.force, 0, LANES)
+    for k in range(LANES, ROW * count, LANES):
+        greatest = max(greatest, load(bodies.force, k, LANES))
+    _, _, stiff, _ = columns_of(greatest)
+    stiffest = max(max(stiff[0], stiff[1]), max(stiff[2], stiff[3]))
+    stiffness = 2.0 * c.dt * (stiffest / c.mass + 1.0 / c.shortest_tau)
     return c.dt * min(1.0, STABLE / stiffness)
 
 
-@lean_kernel
-def _move(c: Constants, bodies: Bodies, count: int, seconds: float, capped: bool) -> tuple[bool, bool]:
+@inline
+def _move(c: Constants, bodies: Bodies, count: int, step: float, capped: bool) -> tuple[bool, bool]:
     """Returns whether anybody has used up their half of the skin, and whether anybody's speed is absurd."""
-    motion, force, strayed, absurd = bodies.motion, bodies.force, False, False
-    step, relax, yielding = single(seconds), single(seconds / c.tau), single(seconds / c.mass)
-    for k in range(padded(count)):
-        vx, vy = motion[4 * k + 2], motion[4 * k + 3]
-        vx += relax * bodies.haste[k] * (bodies.wish_x[k] - vx) + yielding * force[4 * k]
-        vy += relax * bodies.haste[k] * (bodies.wish_y[k] - vy) + yielding * force[4 * k + 1]
+    strayed, absurd = False, False
+    for k in range(0, count, LANES):
+        x, y, vx, vy = columns_of(load(bodies.motion, ROW * k, MOVED))
+        force = load(bodies.force, ROW * k, MOVED)
+        fx, fy, _, _ = columns_of(force)
+        relax = step / c.tau * load(bodies.haste, k, LANES)
+        vx = vx + (relax * (load(bodies.wish_x, k, LANES) - vx) + step / c.mass * fx)
+        vy = vy + (relax * (load(bodies.wish_y, k, LANES) - vy) + step / c.mass * fy)
         if capped:
-            squared, top = vx * vx + vy * vy, bodies.top_squared[k]
-            scale = np.sqrt(top / squared) if squared > top else single(1)
+            squared, top = vx * vx + vy * vy, load(bodies.top_squared, k, LANES)
+            scale = where(squared > top, np.sqrt(top / squared), 1.0)
             vx, vy = vx * scale, vy * scale
-        x, y = motion[4 * k] + step * vx, motion[4 * k + 1] + step * vy
-        motion[4 * k], motion[4 * k + 1], motion[4 * k + 2], motion[4 * k + 3] = x, y, vx, vy
-        strayed |= x * x + y * y > single((SKIN / 2) ** 2)
-        absurd |= not vx * vx + vy * vy < single(ABSURD_SPEED**2)
-    for k in range(4 * padded(count)):
-        force[k] = 0.0
+        x, y = x + step * vx, y + step * vy
+        store(bodies.motion, ROW * k, rows_of((x, y, vx, vy)))
+        store(bodies.force, ROW * k, force - force)
+        strayed |= any_of(x * x + y * y > (SKIN / 2) ** 2)
+        absurd |= any_of(~(vx * vx + vy * vy < ABSURD_SPEED**2))
     return strayed, absurd
 
 
 @lean_kernel
-def _guard_walls(bodies: Bodies, near: Pairs, count: int, step: float) -> None:
+def _guard_walls(bodies: Bodies, near: WallPairs, count: int, step: float) -> None:
     """Take back the part of a step that reached a wall's hard core, or all of it in a corner."""
     motion = bodies.motion
     for stopping in (False, True):

@@ -1,5 +1,7 @@
 """A single run."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -42,6 +44,8 @@ def simulate(
     from sweep.design.source import Source
     from sweep.trajectories import check_target, write_trajectory
 
+    # Nothing is left open here, so Python need not take numba apart as it exits.
+    atexit.register(gc.freeze)
     if trajectory:
         check_target(trajectory)
     scenario, warnings = single(Source.load(file), layout, as_assignments(units, layers) + (settings or []))

@@ -1,14 +1,24 @@
+import numba
 import numpy as np
 import pytest
 
-from engine.locomotion.orca.half_planes import escape
+from engine.locomotion.orca.half_planes import escape as escape_in_lanes
 from engine.locomotion.orca.solver import choose_velocity
 from engine.people import TICK
+from engine.vectors import load
 
 TOP = 1.5
 AXIS = np.linspace(-TOP, TOP, 401)
 GRID = np.stack(np.meshgrid(AXIS, AXIS), axis=-1).reshape(-1, 2)
 DISC = GRID[np.linalg.norm(GRID, axis=1) <= TOP]
+
+
+@numba.njit
+def escape(dx, dy, du, dv, reach, horizon):
+    given = np.array([dx, dy, du, dv, reach])
+    lane = load(given, 0, 1), load(given, 1, 1), load(given, 2, 1), load(given, 3, 1), load(given, 4, 1)
+    nx, ny, needed = escape_in_lanes(*lane, horizon)
+    return nx[0], ny[0], needed[0]
 
 
 def violation(planes, velocities):

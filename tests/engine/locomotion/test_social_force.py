@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 import shapely
@@ -16,14 +17,20 @@ MODEL = {"kind": "social_force"}
 REFERENCE = {0.6: 244, 0.8: 182, 1: 148, 1.5: 120, 2: 119, 3: 143, 5: 181}
 
 
+@numba.njit
+def add_forces(constants, scratch, paired, walled):
+    _, bodies, pairs, near = scratch
+    add_pair_forces(constants, bodies, pairs, paired)
+    add_wall_forces(constants, bodies, near, walled, 0.0)
+
+
 def kernel_forces(run):
     model, site, count = run.locomotion, run.site, len(run.present)
-    cells, bodies, pairs, near = model.scratch
+    cells, bodies, _, _ = model.scratch
     paired, walled, _ = relist(
         model.constants, run.people, run.present, site.walls, site.wall_planes, model.scratch
     )
-    add_pair_forces(model.constants, bodies, pairs, paired)
-    add_wall_forces(model.constants, bodies, site.walls.rows, site.wall_planes, near, walled)
+    add_forces(model.constants, model.scratch, paired, walled)
     return bodies.force.reshape(-1, 4)[np.argsort(cells.order[:count]), :2]
 
 
