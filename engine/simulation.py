@@ -12,7 +12,7 @@ from engine.behaviour.populate import populate
 from engine.behaviour.programme import Programme
 from engine.behaviour.progress import Progress
 from engine.behaviour.routing import Routing
-from engine.checks import check_exits
+from engine.checks.scenario import check_exits
 from engine.errors import ScenarioError
 from engine.findings.table import findings_of
 from engine.limits import SEED

@@ -13,7 +13,7 @@ from dashboard.player import film, simulated
 from dashboard.submit import STUDY_FILE, design_of, submit
 from dashboard.view3d.model import model_of
 from engine import Scenario
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.errors import MOST_PROBLEMS_SHOWN, Problem, ScenarioError, SimulationError
 from engine.measures.clearance import CLEARANCE_METRICS
 from engine.measures.metrics import describe

@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from engine import Scenario, ScenarioError
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.errors import MOST_PROBLEMS_SHOWN, Problem, suggestion
 from engine.measures.clearance import CLEARANCE_METRICS
 from engine.measures.metrics import metric_names

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine import Scenario, ScenarioError
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.errors import Problem, suggestion
 from engine.scenario.base import text
 from engine.scenario.document import Document

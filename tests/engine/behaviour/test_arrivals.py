@@ -4,7 +4,7 @@ from scipy import stats
 
 from engine import ScenarioError, simulate
 from engine.behaviour.schedule import arrival_times
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.scenario.crowd import Population
 from engine.simulation import Run
 from tests.helpers import room

@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist
 
 from engine import simulate
 from engine.behaviour.spots import lay_out
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.space.site import compile_site
 from engine.validation.own import erlang_c_wait
 from tests.helpers import example, room

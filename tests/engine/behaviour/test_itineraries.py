@@ -3,7 +3,7 @@ import pytest
 import shapely
 
 from engine import ScenarioError, simulate
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.simulation import Run
 from engine.space.site import compile_site
 from tests.helpers import room

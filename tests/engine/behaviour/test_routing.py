@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine import Scenario, simulate
-from engine.checks import check
+from engine.checks.scenario import check
 from engine.simulation import Run
 from tests.helpers import BOTH_MODELS, room
 

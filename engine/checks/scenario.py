@@ -8,10 +8,10 @@ from engine.behaviour.bodies import body_sizes, radius_ranges
 from engine.behaviour.populate import populate
 from engine.behaviour.programme import Programme
 from engine.behaviour.routing import Routing
+from engine.checks.itineraries import itinerary_warnings
 from engine.errors import Problem, ScenarioError
 from engine.findings.finding import headcount
 from engine.findings.places import where
-from engine.itinerary_checks import itinerary_warnings
 from engine.people import INSIDE, STRANDED, UNDECIDED
 from engine.scenario.scenario import Scenario
 from engine.space.site import Site, compile_site
