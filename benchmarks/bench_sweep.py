@@ -55,9 +55,9 @@ def sweep(design: Design, workers: int) -> tuple[float, float, float]:
 
 if __name__ == "__main__":
     design = sized_design()
-    (one, engine, megabytes), (two, _, _) = sweep(design, 1), sweep(design, 2)
-    at_least(
-        "Two workers against one", one / two, 1.9, f"{design.run_count} runs in {one:.0f} and {two:.0f} s."
-    )
+    (one, engine, megabytes), (two, both_busy, _) = sweep(design, 1), sweep(design, 2)
+    detail = f"{design.run_count} runs in {one:.0f} and {two:.0f} s."
+    slower = f"With both cores busy, the runs themselves took {both_busy / engine - 1:+.1%}."
+    at_least("Two workers against one", one / two, 1.9, f"{detail} {slower}")
     at_most("Percent that Ray and the database add", 100 * (one / engine - 1), 10)
     at_most("Megabytes in a worker", megabytes, 400)

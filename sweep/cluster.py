@@ -209,6 +209,9 @@ def _init(ray: Any, folder: str, failure: str, **options: Any) -> None:
     with (
         # That process asks the cloud metadata addresses before it reads any opt-out.
         patch("ray._private.node.Node.start_api_server"),
+        # We have no autoscaler and show no worker's log, and each of these is a Python that imports Ray.
+        patch("ray._private.node.Node.start_monitor"),
+        patch("ray._private.node.Node.start_log_monitor"),
         # Ray would publish our command line to the whole cluster, with any password in it.
         patch("ray._private.utils.get_entrypoint_name", return_value="crowdsweep"),
         # Workers put the working folder on their path, where a user's engine.py would shadow ours.

@@ -10,8 +10,8 @@ from dashboard.player import play, simulated
 from dashboard.view3d import play_in_3d
 from engine.limits import SEED
 from engine.measures.metrics import describe
-from sweep.design.axes import label
 from sweep.design.design import Variant
+from sweep.design.label import label
 from sweep.ranking.sentences import figure
 from sweep.reports import words
 from sweep.reports.replay import Replay

@@ -6,7 +6,6 @@ from threading import Lock
 import numpy as np
 import skfmm
 from cachetools import LRUCache, cached
-from scipy.ndimage import uniform_filter
 
 from engine.jit import Flags, Floats, Indices
 from engine.people import INSIDE, TICK, People
@@ -70,7 +69,13 @@ def coarsened(site: Site, radii: tuple[float, ...]) -> Coarse:
 
 def _blurred(cells: Floats, cell: float) -> Floats:
     size = int(BLUR / cell) | 1
-    return uniform_filter(uniform_filter(cells, size, mode="constant"), size, mode="constant")
+    # Four means along rows, turning the grid after each. Importing SciPy's filter would outlast a run.
+    for _ in range(4):
+        sums = np.zeros((len(cells), cells.shape[1] + size))
+        sums[:, size // 2 + 1 :][:, : cells.shape[1]] = cells
+        sums = sums.cumsum(axis=1)
+        cells = (sums[:, size:] - sums[:, :-size]).T / size
+    return np.ascontiguousarray(cells)
 
 
 class Congestion:

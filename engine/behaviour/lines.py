@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cache, reduce
 
 import numpy as np
+import scipy
 import shapely
-from scipy.ndimage import maximum_filter
 
 from engine.arithmetic import rounded
 from engine.errors import ScenarioError
@@ -126,7 +126,7 @@ class Lines:
         """Grow the lines in turn, until each holds as many people as wanted or the floor is full."""
         site, doors = self.site, self.site.floor.doors.values()
         chairs = site.route_speed != site.speed_factor
-        self.roomy &= ~maximum_filter(chairs, 2 * int(OFF_CHAIRS / self.grid.cell) + 1)
+        self.roomy &= ~scipy.ndimage.maximum_filter(chairs, 2 * int(OFF_CHAIRS / self.grid.cell) + 1)
         for door in doors:
             self.roomy &= ~cells_in(self.grid, door.strip(-OFF_DOORS, OFF_DOORS, extra=LANE))
         shut = shapely.union_all([door.strip(-APART, APART, extra=0.01) for door in doors])

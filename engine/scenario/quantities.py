@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
+import scipy
 from pydantic import ConfigDict, field_validator, model_serializer, model_validator
-from scipy import special
 
 from engine.arithmetic import rounded
 from engine.jit import Floats
@@ -29,6 +30,10 @@ Curve = Callable[[Any], Any]
 def _number_or_mapping(schema: dict[str, Any]) -> None:
     schema["type"] = ["number", "string", "object"]
     del schema["properties"]["constant"]
+
+
+# The standard library's, because most runs then need no SciPy, which is slow to import.
+_normal_share, _normal_quantile = (np.vectorize(f, [float]) for f in (NormalDist().cdf, NormalDist().inv_cdf))
 
 
 class Quantity(Frozen):
@@ -138,15 +143,15 @@ class Quantity(Frozen):
             return lambda x: np.clip((x - low) / width, 0, 1), lambda p: low + p * width
         if self.normal:
             mean, sd = self.normal
-            return lambda x: special.ndtr((x - mean) / sd), lambda p: mean + sd * special.ndtri(p)
+            return lambda x: _normal_share((x - mean) / sd), lambda p: mean + sd * _normal_quantile(p)
         if self.lognormal:
             sigma = np.sqrt(np.log1p(np.square(self.lognormal[1] / self.lognormal[0])))
             mu = np.log(self.lognormal[0]) - sigma**2 / 2
-            return lambda x: special.ndtr((np.log(x) - mu) / sigma), lambda p: np.exp(
-                mu + sigma * special.ndtri(p)
+            return lambda x: _normal_share((np.log(x) - mu) / sigma), lambda p: np.exp(
+                mu + sigma * _normal_quantile(p)
             )
         if self.gamma:
-            k, theta = self.gamma
+            (k, theta), special = self.gamma, scipy.special
             return lambda x: special.gammainc(k, x / theta), lambda p: theta * special.gammaincinv(k, p)
         scale, shape = self.weibull or (self.exponential or 0.0, 1.0)
         return lambda x: -np.expm1(-((x / scale) ** shape)), lambda p: scale * (-np.log1p(-p)) ** (1 / shape)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import special
+import scipy
 
 from sweep.ranking.columns import Flags, Floats
 
@@ -40,7 +40,7 @@ def compare(scores: Floats, logarithmic: bool, comparisons: int | None = None) -
     order = np.argsort(means, kind="stable").tolist()
     if layouts < 2 or seeds < 2:
         return Comparison(order, np.ones(layouts, bool), np.full((layouts, 2), np.nan), "none")
-    critical = special.stdtrit(seeds - 1, 1 - RISK / (comparisons or layouts - 1) / 2)
+    critical = scipy.special.stdtrit(seeds - 1, 1 - RISK / (comparisons or layouts - 1) / 2)
     behind, spread = means[:, None] - means[None, :], _sd_of_differences(scores)
     half = critical * spread / np.sqrt(seeds)
     shortlisted = ~(behind - half > margin).any(axis=1)

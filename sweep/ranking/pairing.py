@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from engine.measures.clearance import CLEARANCE_METRICS
 from engine.measures.metrics import describe
@@ -107,7 +107,7 @@ def _difference(metric: str, a: Side, b: Side, seeds: Ints, metrics: int) -> Dif
     mean, real = float(changes.mean()), False
     if pairs > 1:
         # Of thirty metrics some would differ by chance, so the risk is split among them.
-        critical = special.stdtrit(pairs - 1, 1 - RISK / metrics / 2)
+        critical = scipy.special.stdtrit(pairs - 1, 1 - RISK / metrics / 2)
         real = bool(abs(mean) > critical * changes.std(ddof=1) / np.sqrt(pairs))
     return Difference(
         metric=metric,

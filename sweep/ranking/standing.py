@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy
 
 from engine.findings.finding import SEVERITIES
 from sweep.ranking.columns import Floats, identity
@@ -94,19 +94,19 @@ def standing(place: Place, rank: int, time: float | None) -> Standing:
 def mean_interval(values: Floats) -> Interval | None:
     if (count := len(values)) < 2:
         return None
-    half = special.stdtrit(count - 1, (1 + CONFIDENCE) / 2) * values.std(ddof=1) / np.sqrt(count)
+    half = scipy.special.stdtrit(count - 1, (1 + CONFIDENCE) / 2) * values.std(ddof=1) / np.sqrt(count)
     return float(values.mean() - half), float(values.mean() + half)
 
 
 def share_limit(count: int, runs: int) -> float:
     """The one-sided Clopper-Pearson limit."""
-    return 1.0 if count == runs else float(special.betaincinv(count + 1, runs - count, CONFIDENCE))
+    return 1.0 if count == runs else float(scipy.special.betaincinv(count + 1, runs - count, CONFIDENCE))
 
 
 def _percentile(times: Floats) -> tuple[float | None, float | None]:
     """An order statistic and its distribution-free upper limit, which needs 59 runs."""
     count, ordered = len(times), np.append(np.sort(times), np.inf)
-    covered = special.bdtr(np.arange(count + 1), count, SAFE_SHARE) >= CONFIDENCE
+    covered = scipy.special.bdtr(np.arange(count + 1), count, SAFE_SHARE) >= CONFIDENCE
     estimate, limit = ordered[int(np.ceil(SAFE_SHARE * count)) - 1], ordered[covered.argmax()]
     return float(estimate) if estimate < np.inf else None, float(limit) if limit < np.inf else None
 

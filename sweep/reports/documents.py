@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.fingerprint import NUMERIC_LIBRARIES
 from engine.scenario.writing import to_yaml
-from sweep.design.axes import label
+from sweep.design.label import label
 from sweep.design.plans import STORED_PLANS
 from sweep.ranking.sentences import CAVEAT, mean_in_words
 from sweep.reports import curves, maps, response, standings, tables, words

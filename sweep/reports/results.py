@@ -5,8 +5,9 @@ from typing import Any
 
 from engine import Scenario
 from engine.fingerprint import fingerprint
-from sweep.design.axes import BLOCKED_EXIT, NO_EXIT, label
+from sweep.design.axes import BLOCKED_EXIT, NO_EXIT
 from sweep.design.design import Variant
+from sweep.design.label import label
 from sweep.ranking.rank import by_condition
 from sweep.ranking.ranking import Ranking
 from sweep.ranking.standing import Standing

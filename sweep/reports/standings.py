@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweep.design.axes import label
+from sweep.design.label import label
 from sweep.ranking.ranking import Ranking
 from sweep.ranking.sentences import mean_in_words
 from sweep.ranking.standing import Standing

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.measures.metrics import describe
-from sweep.design.axes import BLOCKED_EXIT, EACH_EXIT, label
+from sweep.design.axes import BLOCKED_EXIT, EACH_EXIT
+from sweep.design.label import label
 from sweep.ranking.standing import Standing
 from sweep.store.studies import StudyRecord
 
