@@ -1,6 +1,7 @@
 """From files in memory to a study in the queue. Such a study can read no file of the server's."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import NoReturn
 
 import streamlit as st
@@ -15,6 +16,16 @@ from sweep.store import queue
 
 STUDY_FILE = "study.yaml"
 DRAFT = "draft"
+TEXT_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def is_text(name: str) -> bool:
+    return PurePath(name).suffix.lower() in TEXT_SUFFIXES
+
+
+def likeliest_first(files: Mapping[str, bytes]) -> list[str]:
+    """Which upload is the study: text, and of that, text that has a scenario."""
+    return sorted(files, key=lambda name: (not is_text(name), b"scenario" not in files[name].lower()))
 
 
 def design_of(files: Mapping[str, bytes], name: str = STUDY_FILE) -> Design:

@@ -53,9 +53,9 @@ def _task() -> Callable[..., Any]:
             from engine.fingerprint import fingerprint
 
             if fingerprint() == engine:
-                from sweep.start_up import collect_seldom
+                from sweep.start_up import hasten
 
-                collect_seldom()
+                hasten()
                 from sweep.worker import run_batch
 
                 return run_batch(engine, *batch)

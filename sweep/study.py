@@ -119,11 +119,12 @@ class Study:
         offset: int = 0,
         limit: int = 50,
         detail: bool = False,
+        loaded: dict[str, Columns] | None = None,
     ) -> tuple[int, list[dict[str, Any]]]:
         """How many runs match, and a page of them. A run without the metric `sort` counts as the highest."""
         among = self.variants if variants is None else variants
         among = [v for v in among if layout in (None, v.layout) and condition in (None, v.condition)]
-        columns, found = self.columns([sort] if sort else [], among), [np.zeros((3, 0))]
+        columns, found = loaded or self.columns([sort] if sort else [], among), [np.zeros((3, 0))]
         for index, variant in enumerate(among):
             own = columns[variant.scenario_hash]
             keep = own.has_finding(finding) if finding else np.ones(len(own.seeds), bool)
@@ -143,11 +144,11 @@ class Study:
     def counts(self) -> dict[str, int]:
         return self.record.counts
 
-    def rankings(self, metric: str | None = None) -> Rankings:
-        """By the study's own metric, unless another is named."""
+    def rankings(self, metric: str | None = None, loaded: dict[str, Columns] | None = None) -> Rankings:
+        """By the study's own metric, unless another is named. `loaded` must hold it and `t100`."""
         record = self.record
         metric = metric or record.metric
-        samples = self._samples(self.columns([metric, "t100"]), metric)
+        samples = self._samples(loaded or self.columns([metric, "t100"]), metric)
         return rank(self.variants, samples, metric, record.time_available, record.race)
 
     def _samples(self, columns: dict[str, Columns], metric: str) -> dict[str, Sample]:

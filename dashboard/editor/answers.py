@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from dashboard.editor.drafts import Data, draft_of, study_of
 from dashboard.editor.rooms import rooms
 from dashboard.player import film, simulated
-from dashboard.submit import STUDY_FILE, design_of, submit
+from dashboard.submit import STUDY_FILE, design_of, likeliest_first, submit
 from dashboard.view3d.model import model_of
 from engine import Scenario
 from engine.checks.scenario import check
@@ -86,14 +86,7 @@ def model(scenario: Data) -> Data:
 def open_files(files: dict[str, str]) -> Data:
     """A study with the plans that it names, or a plan alone."""
     contents = {name: b64decode(packed) for name, packed in files.items()}
-    name = min(
-        contents,
-        key=lambda name: (
-            not name.lower().endswith((".yaml", ".yml", ".json")),
-            b"scenario" not in contents[name].lower(),
-        ),
-    )
-    return _opened(Source.read(Uploads(contents), name))
+    return _opened(Source.read(Uploads(contents), likeliest_first(contents)[0]))
 
 
 def open_example(name: str) -> Data:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from dashboard import links
-from dashboard.submit import DRAFT, STUDY_FILE, design_of, submit
+from dashboard.submit import DRAFT, STUDY_FILE, design_of, is_text, likeliest_first, submit
 from dashboard.text import plain
 from engine.errors import Problem, ScenarioError
 from engine.measures.metrics import describe
@@ -23,7 +23,6 @@ from sweep.reports.words import counted
 
 Files = dict[str, bytes]
 
-TEXT_SUFFIXES = (".yaml", ".yml", ".json")
 MOST_PLANS = 48
 UPLOAD = "upload"
 
@@ -50,20 +49,15 @@ def _starting_point() -> tuple[Files, str]:
         return {STUDY_FILE: examples()[start].read_bytes()}, STUDY_FILE
     uploads = st.file_uploader("A study file, with any plans that it names", accept_multiple_files=True)
     files = {upload.name: upload.getvalue() for upload in uploads}
-    # The likeliest study first: text, and then text that has a scenario.
-    names = sorted(files, key=lambda name: (not _is_text(name), b"scenario" not in files[name].lower()))
+    names = likeliest_first(files)
     if len(names) > 1:
         return files, st.selectbox("Which file is the study?", names)
     return files, next(iter(names), "")
 
 
-def _is_text(name: str) -> bool:
-    return PurePath(name).suffix.lower() in TEXT_SUFFIXES
-
-
 def _edited(files: Files, name: str) -> Files:
     """A file that cannot be shown as text goes on as it is, for the reader to take or to explain."""
-    if _is_text(name):
+    if is_text(name):
         with suppress(UnicodeDecodeError), st.container(key="source"):
             text = st.text_area("Study file", files[name].decode("utf-8-sig"), height=520)
             st.caption("Metres and seconds. Click outside the text, or press Ctrl+Enter, to check it.")

@@ -97,7 +97,11 @@ def _list(results: Results, metric: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         filters = _filters(results)
         descending = links.choose("Order", "order", {"worst": "Worst first", "best": "Best first"}) == "worst"
-    query: dict[str, Any] = filters | {"sort": metric, "descending": descending}
+    query: dict[str, Any] = filters | {
+        "sort": metric,
+        "descending": descending,
+        "loaded": results.columns(metric),
+    }
     count, runs = results.study.run_page(**query, limit=RUNS_A_PAGE)
     slot, pages = st.container(), -(-count // RUNS_A_PAGE)
     if pages > 1 and (number := st.number_input(f"Page, of {pages:,}", 1, pages, width=160)) > 1:

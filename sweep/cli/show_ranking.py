@@ -34,7 +34,14 @@ def _show(title: str, ranking: Ranking, metric: str, with_findings: bool) -> Non
     if title:
         out.print(title, style="bold underline")
     out.print(" ".join([ranking.sentence, *ranking.notes]), end="\n\n")
-    rows = table("#>", "Layout", f"Mean {metric}>", "95% interval>", "Behind the best>", "Uncleared>")
+    rows = table(
+        "#>",
+        "Layout",
+        f"Mean {metric.removeprefix('mean_')}>",
+        "95% interval>",
+        "Behind the best>",
+        "Uncleared>",
+    )
     for standing in ranking.layouts:
         rows.add_row(*_cells(standing, metric), style="bold" if standing.shortlisted else None)
     out.print(rows)

@@ -45,7 +45,9 @@ def contest(condition: dict[str, Any], entries: list[Entry], rules: Rules) -> Ra
         layouts=standings if timed else [replace(s, shortlisted=False, gap=None) for s in standings],
     )
     error = next(filter(None, (part.sample.first_error for entry in entries for part in entry.parts)), "")
-    return replace(ranking, sentence=sentence(ranking, rules.metric, error), notes=notes(ranking))
+    return replace(
+        ranking, sentence=sentence(ranking, rules.metric, error), notes=notes(ranking, rules.metric)
+    )
 
 
 def _compare(entries: list[Entry], rules: Rules, starters: int) -> Comparison | None:

@@ -11,7 +11,7 @@ from engine.measures.metrics import describe
 from sweep.ranking.columns import Columns, Floats, Ints, identity
 from sweep.ranking.comparison import RISK
 from sweep.ranking.entry import Part, common_seeds
-from sweep.ranking.sentences import figure
+from sweep.ranking.sentences import figure, mean_of
 from sweep.ranking.standing import Interval, mean_interval
 
 # A finding that both layouts have has changed when its share of the runs moves by this much.
@@ -142,12 +142,12 @@ def _sentence(a: str, b: str, own: Difference) -> str:
         without = " and ".join(f"“{name}”" for name, mean in ((a, own.a), (b, own.b)) if mean is None)
         return f"The {what} cannot be compared: there is none for {without or 'the same seeds'}."
     if own.difference == 0:
-        return f"The mean {what} is the same in “{b}” as in “{a}”."
+        return f"The {mean_of(own.metric)} is the same in “{b}” as in “{a}”."
     size = figure(abs(own.difference), own.metric) + (f" ({abs(own.share):.1%})" if own.share else "")
     direction = "higher" if own.difference > 0 else "lower"
     verdict = "That is more than seed noise." if own.real else "That may be seed noise."
     bound = " Runs that never reached it count as the time limit." if any(own.unreached) else ""
-    return f"The mean {what} is {size} {direction} in “{b}” than in “{a}”. {verdict}{bound}"
+    return f"The {mean_of(own.metric)} is {size} {direction} in “{b}” than in “{a}”. {verdict}{bound}"
 
 
 def _notes(side: Side) -> list[str]:

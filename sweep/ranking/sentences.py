@@ -10,6 +10,16 @@ CAVEAT = "Intervals cover the noise between seeds, not the error of the model."
 # Runs that differ by more than this share of their mean deserve a look.
 NOISY = 0.1
 MOST_NAMED = 3
+# Of these measures more is usually wanted, and a ranking by one must not pass for advice.
+MORE_IS_BETTER = ("efficiency", "flow", "specific_flow", "served")
+
+
+def _more_is_better(metric: str) -> bool:
+    return metric.rpartition(".")[2] in MORE_IS_BETTER
+
+
+def mean_of(metric: str) -> str:
+    return f"mean {describe(metric).label.removeprefix('mean ')}"
 
 
 def figure(value: float, metric: str) -> str:
@@ -38,8 +48,8 @@ def sentence(ranking: Ranking, metric: str, error: str) -> str:
 
 def _verdict(ranking: Ranking, metric: str) -> str:
     leader, *rest = ranking.layouts
-    result = f"the mean {describe(metric).label} is {mean_in_words(leader, metric)}"
-    best = "fastest" if metric in CLEARANCE_METRICS else "best"
+    result = f"the {mean_of(metric)} is {mean_in_words(leader, metric)}"
+    best = "fastest" if metric in CLEARANCE_METRICS else "lowest" if _more_is_better(metric) else "best"
     tied = _names([standing for standing in rest if standing.shortlisted])
     if not rest:
         return f"There is one layout, so nothing to compare: {result}."
@@ -84,7 +94,7 @@ def _advice(ranking: Ranking, metric: str) -> str:
     return f"“{ranking.recommended}” is recommended instead: {why}."
 
 
-def notes(ranking: Ranking) -> list[str]:
+def notes(ranking: Ranking, metric: str) -> list[str]:
     layouts = ranking.layouts
     noisy = [s for s in layouts if s.shortlisted and s.sd and s.mean and s.sd > NOISY * abs(s.mean)]
     groups = (
@@ -92,7 +102,10 @@ def notes(ranking: Ranking) -> list[str]:
         ([s for s in layouts if s.set_aside], "People are stranded or injured"),
         ([s for s in layouts if s.in_time is False], "Over 5% of runs take longer than the time available"),
     )
-    return [f"{why}: {_names(which)}." for which, why in groups if which]
+    backwards = [f"A ranking puts the lowest first, but a higher {describe(metric).label} is usually better."]
+    return backwards * _more_is_better(metric) + [
+        f"{why}: {_names(which)}." for which, why in groups if which
+    ]
 
 
 def across_conditions(rankings: list[Ranking]) -> str:

@@ -18,7 +18,7 @@ from sweep.study import Study
 
 # Curves and tables of places come from a variant's first runs: more would not move a line on the page.
 DETAILED_RUNS = 100
-VARIANTS_KEPT = 64
+VARIANTS_KEPT, METRICS_KEPT = 64, 2
 
 
 class Results:
@@ -29,7 +29,8 @@ class Results:
         self.colours = by_layout(variant.layout for variant in study.variants)
         self.variants = by_condition(study.variants)
         self.conditions = {key: variants[0].condition for key, variants in self.variants.items()}
-        self._rankings = cache(study.rankings)
+        self.columns = lru_cache(METRICS_KEPT)(lambda metric: study.columns([metric, "t100"]))
+        self._rankings = cache(lambda metric: study.rankings(metric, self.columns(metric)))
         self._scenarios = lru_cache(VARIANTS_KEPT)(lambda digest: study.scenario(self._by_hash[digest]))
         self._details = lru_cache(VARIANTS_KEPT)(self._read_details)
         self._by_hash = {variant.scenario_hash: variant for variant in study.variants}
@@ -87,7 +88,7 @@ class Results:
 
     def typical_run(self, variant: Variant, metric: str, which: str) -> dict[str, Any] | None:
         """The `best`, `median` or `worst` of those that did not fail. One without the metric is the worst."""
-        runs = self.study.columns([metric], [variant])[variant.scenario_hash]
+        runs = self.columns(metric)[variant.scenario_hash]
         sound = runs.outcomes != "error"
         if not (seeds := runs.seeds[sound][runs.metric(metric)[sound].argsort(kind="stable")]).size:
             return None

@@ -109,3 +109,15 @@ def test_a_blocked_exit_scores_a_layout_by_its_worst_closure():
         ("b", "b2"),
         ("a", "a2"),
     ]
+
+
+def test_a_ranking_by_a_measure_of_which_more_is_better_says_so():
+    runs = [
+        made_up_run(name, seed, 100, efficiency=value, mean_wait=value)
+        for name, mean in (("jammed", 0.2), ("free", 0.9))
+        for seed, value in enumerate(noisy(mean, 10), 1)
+    ]
+    with stored([Variant(name, {}, None, name, LIMIT) for name in ("jammed", "free")], runs) as study:
+        efficiency, wait = (study.rankings(metric).by_condition[0] for metric in ("efficiency", "mean_wait"))
+    assert efficiency.sentence.startswith("“jammed” is the lowest") and "higher" in efficiency.notes[0]
+    assert wait.sentence.startswith("“jammed” is the best: the mean wait is") and not wait.notes

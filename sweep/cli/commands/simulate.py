@@ -1,7 +1,5 @@
 """A single run."""
 
-import atexit
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -44,8 +42,6 @@ def simulate(
     from sweep.design.source import Source
     from sweep.trajectories import check_target, write_trajectory
 
-    # Nothing is left open here, so Python need not take numba apart as it exits.
-    atexit.register(gc.freeze)
     if trajectory:
         check_target(trajectory)
     scenario, warnings = single(Source.load(file), layout, as_assignments(units, layers) + (settings or []))

@@ -10,27 +10,13 @@ from sweep.store.runs import save_runs
 from sweep.store.scores import count_runs
 from sweep.study import Study
 from sweep.worker import run_batch
-from tests.helpers import design_of
+from tests.helpers import SMALL_STUDY, design_of
 
 SCRIPT, IMAGE, FORMULA, PARENT = "<script>alert(1)</script>", "![x](y)", "=1+1", "../a"
 
-SWEPT = """\
-name: Small room
-scenario:
-  floor: {rect: [0, 0, 8, 6]}
-  doors:
-    main: {at: [8, 3], width: 0.7}
-  crowd:
-    guests: {count: 30}
-layouts:
-  narrow: {}
-  wide:
-    doors:
-      main: {width: 1.8}
-conditions:
-  crowd.guests.count: [10, 20, 30]
-seeds: 3
-"""
+SWEPT = SMALL_STUDY.replace("width: 0.9", "width: 0.7").replace(
+    "seeds: 4", "conditions:\n  crowd.guests.count: [10, 20, 30]\nseeds: 3"
+)
 
 AWKWARD = f"""\
 name: "{PARENT} {SCRIPT} {IMAGE}"
