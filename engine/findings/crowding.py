@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.findings.finding import Finding, duration
-from engine.findings.places import middle_of, name_of
-from engine.jit import Singles
+from engine.findings.places import doors_at, in_words, middle_of, name_of
 from engine.measures.census import AT_E, AT_F, COUNT
 from engine.measures.fruin import CROWDED, LEVELS, E
 from engine.measures.places import floor_area, levels_in
@@ -18,16 +18,29 @@ from engine.space.grid import cells_in
 SMALLEST_AREA = 2.0
 
 
-def _worst(record: Record, layer: Singles) -> tuple[float, str, tuple[float, float]]:
-    cell = layer.argmax()
-    return float(layer[cell]), *name_of(record.site.floor, record.observer.centre(cell))
+def _hot_spots(
+    record: Record, layer: NDArray[Any], least: float
+) -> Iterator[tuple[float, str, tuple[float, float]]]:
+    """The highest peak over `least` at each door, and the highest elsewhere.
+
+    With only the run's worst, four doors that all jam would each show in a quarter of the runs.
+    """
+    observer, floor = record.observer, record.site.floor
+    cells, columns = np.flatnonzero(layer > least), observer.map.grid.columns
+    # The map's margin keeps every neighbour on it.
+    around = np.add.outer([-columns, 0, columns], [-1, 0, 1]).ravel()
+    peaks = cells[layer[cells] >= layer[cells[:, None] + around].max(axis=1)]
+    peaks = peaks[np.argsort(-layer[peaks], kind="stable")]
+    points = np.column_stack(observer.centre(peaks))
+    for first in sorted(np.unique(doors_at(floor, points), return_index=True)[1]):
+        yield float(layer[peaks[first]]), *name_of(floor, points[first])
 
 
 def crush_density(record: Record) -> Iterator[Finding]:
     anywhere, marked = record.scenario.thresholds.crush_density
     observer, floor = record.observer, record.site.floor
-    seconds, place, at = _worst(record, observer.layers.crowded)
-    found = {place: (seconds, anywhere, at, "near")} if seconds > anywhere else {}
+    spots, seconds = _hot_spots(record, observer.layers.crowded, anywhere), observer.layers.crowded.max()
+    found = {place: (long, anywhere, at, "near") for long, place, at in spots}
     for name, region in floor.areas.items():
         longest = 0.0
         if seconds > marked:
@@ -49,8 +62,7 @@ def significant_congestion(record: Record) -> Iterator[Finding]:
     crowded, total = observer.layers.crowded, float(observer.seconds)
     if observer.crowded_before_alarm is not None:
         crowded, total = crowded - observer.crowded_before_alarm, total - np.ceil(record.zero)
-    seconds, place, at = _worst(record, crowded)
-    if (share := round(seconds / total, 3)) > most:
+    for share, place, at in _hot_spots(record, np.round(crowded.astype(np.float64) / total, 3), most):
         message = f"The crowd near {place} was over {CROWDED:g} p/m² for {share:.0%} of the time."
         yield Finding("significant_congestion", "high", message, share, most, place, at)
 
@@ -68,19 +80,26 @@ def level_of_service(record: Record) -> Iterator[Finding]:
                 record.measure("areas", name, f"time_at_{LEVELS[-1]}"),
                 poor,
                 middle_of(floor, name),
-                "in",
+                f"in {name}",
             )
     if observer.layers.poor.any():
-        _, place, at = _worst(record, observer.layers.poor)
+        near, at = name_of(floor, observer.centre(observer.layers.poor.argmax()))
         poor = observer.column(AT_E).sum() / observer.column(COUNT).sum()
-        found.setdefault(place, (float(np.count_nonzero(observer.column(AT_F))), poor, at, "worst near"))
+        if near not in found:
+            # It is of the whole floor, so it has no name by which runs would count it apart.
+            found[in_words(at)] = (
+                float(np.count_nonzero(observer.column(AT_F))),
+                poor,
+                at,
+                f"worst near {near}",
+            )
     longest, largest = record.scenario.thresholds.level_of_service
     for place, (seconds, share, at, where) in found.items():
         if seconds > longest:
-            message = f"People were at level of service F for {duration(seconds)}, {where} {place}."
+            message = f"People were at level of service F for {duration(seconds)}, {where}."
             yield Finding("level_of_service", "medium", message, float(seconds), longest, place, at)
         elif share > largest:
-            message = f"People spent {share:.0%} of their time at level of service E or F, {where} {place}."
+            message = f"People spent {share:.0%} of their time at level of service E or F, {where}."
             yield Finding("level_of_service", "low", message, round(float(share), 3), largest, place, at)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from engine.jit import Flags
+from engine.jit import Flags, Floats, Ints
 from engine.people import People
 from engine.space.floor import Floor
 
@@ -14,15 +14,26 @@ AT_A_DOOR = 4.0
 Place = tuple[str, tuple[float, float]]
 
 
+def doors_at(floor: Floor, points: Floats) -> Ints:
+    """For each local point, the index of the nearest door, or -1 if it is at none."""
+    doors, nearest = np.full(len(points), -1), np.full(len(points), np.nextafter(AT_A_DOOR, np.inf))
+    for index, door in enumerate(floor.doors.values()):
+        distance = np.linalg.norm(points - door.centre, axis=1)
+        doors[distance < nearest], nearest = index, np.minimum(nearest, distance)
+    return doors
+
+
+def in_words(at: tuple[float, float]) -> str:
+    return f"({at[0]:.1f}, {at[1]:.1f})"
+
+
 def name_of(floor: Floor, point: ArrayLike) -> Place:
     """A local point in words and in the plan's coordinates."""
-    at, point = floor.place(point), np.asarray(point)
-    distances = {name: float(np.linalg.norm(door.centre - point)) for name, door in floor.doors.items()}
-    nearest = min(distances, key=distances.__getitem__, default=None)
-    if nearest and distances[nearest] <= AT_A_DOOR:
-        return nearest, at
+    at, point = floor.place(point), np.asarray(point, float)
+    if (door := doors_at(floor, point[None])[0]) >= 0:
+        return list(floor.doors)[door], at
     around = [name for name, area in floor.areas.items() if shapely.intersects_xy(area, *point)]
-    return min(around, key=lambda name: floor.areas[name].area, default=f"({at[0]:.1f}, {at[1]:.1f})"), at
+    return min(around, key=lambda name: floor.areas[name].area, default=in_words(at)), at
 
 
 def where(floor: Floor, people: People, who: Flags) -> Place:

@@ -1,5 +1,7 @@
 """The record that the census builds up over a run."""
 
+from typing import Any
+
 import numpy as np
 
 from engine.jit import Indices, Singles
@@ -59,9 +61,10 @@ class Observer:
         first = FIRST_EXIT + len(self.site.exits)
         return {name: self.column(first + index) for index, name in enumerate(self.site.floor.areas)}
 
-    def centre(self, cell: int | np.intp) -> tuple[float, float]:
+    def centre(self, cell: Any) -> tuple[Any, Any]:
+        """Of one cell of the map, or of an array of them."""
         grid = self.map.grid
-        row, column = divmod(int(cell), grid.columns)
+        row, column = divmod(cell, grid.columns)
         return grid.x0 + column * CELL, grid.y0 + row * CELL
 
     def heat_maps(self) -> HeatMaps:

@@ -1,5 +1,7 @@
 """A study's ranking on the terminal."""
 
+from typing import Any
+
 from sweep.cli.output import out, print_json, table
 from sweep.design.label import label
 from sweep.ranking.ranking import Ranking
@@ -46,11 +48,15 @@ def _show(title: str, ranking: Ranking, metric: str, with_findings: bool) -> Non
         rows.add_row(*_cells(standing, metric), style="bold" if standing.shortlisted else None)
     out.print(rows)
     for standing in ranking.layouts if with_findings else ():
-        for finding in standing.findings[:MOST_FINDINGS]:
+        # One of each kind, so that a jam at every door does not hide a failed code check.
+        kinds: dict[str, dict[str, Any]] = {}
+        for finding in standing.findings:
+            kinds.setdefault(finding["code"], finding)
+        for finding in (shown := list(kinds.values())[:MOST_FINDINGS]):
             often = "" if finding.get("clause") else f" (in {finding['runs']} of {standing.runs} runs)"
             line = f"  {standing.name}: {finding['message']}{often}"
             out.print(line, style=SEVERITY_STYLES[finding["severity"]])
-        if (more := len(standing.findings) - MOST_FINDINGS) > 0:
+        if (more := len(standing.findings) - len(shown)) > 0:
             out.print(f"  {standing.name}: and {more} more; --json lists them.", style="dim")
 
 

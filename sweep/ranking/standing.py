@@ -1,5 +1,6 @@
 """What is shown of one layout in a ranking."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -106,8 +107,10 @@ def share_limit(count: int, runs: int) -> float:
 def _percentile(times: Floats) -> tuple[float | None, float | None]:
     """An order statistic and its distribution-free upper limit, which needs 59 runs."""
     count, ordered = len(times), np.append(np.sort(times), np.inf)
-    covered = scipy.special.bdtr(np.arange(count + 1), count, SAFE_SHARE) >= CONFIDENCE
-    estimate, limit = ordered[int(np.ceil(SAFE_SHARE * count)) - 1], ordered[covered.argmax()]
+    covered = bisect_left(
+        range(count + 1), CONFIDENCE, key=lambda k: scipy.special.bdtr(k, count, SAFE_SHARE)
+    )
+    estimate, limit = ordered[int(np.ceil(SAFE_SHARE * count)) - 1], ordered[min(covered, count)]
     return float(estimate) if estimate < np.inf else None, float(limit) if limit < np.inf else None
 
 

@@ -143,3 +143,14 @@ def test_a_study_changes_thresholds_and_so_its_runs():
     assert plain.scenarios.keys().isdisjoint(strict.scenarios)
     with pytest.raises(ScenarioError, match=r"is 85. Write a share from 0 to 1"):
         design_of(SMALL_STUDY + "thresholds: {counter_busy: 85}")
+
+
+@pytest.mark.parametrize("code", ["crush_density", "significant_congestion"])
+def test_every_door_that_jams_is_named_and_no_other(code):
+    doors = {name: {"at": at, "width": 0.9} for name, at in (("a", [0, 5]), ("b", [30, 5]), ("c", [15, 0]))}
+    crowd = {
+        name: {"count": count, "exits": [name], "start": {"rect": [left, 0, left + 10, 10]}}
+        for name, count, left in (("a", 70, 0), ("b", 90, 20), ("c", 4, 10))
+    }
+    result = simulate(room(floor={"rect": [0, 0, 30, 10]}, doors=doors, crowd=crowd))
+    assert [finding.place for finding in result.findings if finding.code == code] == ["b", "a"]
