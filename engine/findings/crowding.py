@@ -39,18 +39,17 @@ def _hot_spots(
 def crush_density(record: Record) -> Iterator[Finding]:
     anywhere, marked = record.scenario.thresholds.crush_density
     observer, floor = record.observer, record.site.floor
-    spots, seconds = _hot_spots(record, observer.layers.crowded, anywhere), observer.layers.crowded.max()
-    found = {place: (long, anywhere, at, "near") for long, place, at in spots}
+    spots = _hot_spots(record, observer.layers.crowded, anywhere)
+    found = {place: (seconds, anywhere, at, "near") for seconds, place, at in spots}
+    ever = observer.layers.crowded.max() > marked
     for name, region in floor.areas.items():
-        longest = 0.0
-        if seconds > marked:
-            longest = float(
-                observer.layers.crowded[cells_in(observer.map.grid, region).ravel()].max(initial=0)
-            )
+        longest, at = 0.0, middle_of(floor, name)
+        if ever and (within := observer.layers.crowded * cells_in(observer.map.grid, region).ravel()).any():
+            longest, at = float(within.max()), floor.place(observer.centre(within.argmax()))
         if (counted := record.measure("areas", name, "crowded_time")) and _is_large(record, name):
             longest = max(longest, counted)
         if longest > marked:
-            found[name] = longest, marked, middle_of(floor, name), "in"
+            found[name] = longest, marked, at, "in"
     for place, (seconds, most, at, where) in found.items():
         message = f"The crowd was at {CROWDED:g} p/m² or more for {duration(seconds)} {where} {place}."
         yield Finding("crush_density", "high", message, seconds, most, place, at)

@@ -55,6 +55,5 @@ def hand_calculation(record: Record) -> Iterator[Finding]:
             message = f"{passed}. At {specific:.2f} p/m/s, that is more than design guides allow."
             yield Finding("hand_calculation", "low", message, specific, most, name, at)
         elif flow < by_hand and _queued(record, name)[int(steady[0]) : int(steady[-1]) + 1].mean() > 0.5:
-            yield Finding(
-                "hand_calculation", "low", f"{passed}, despite a queue.", flow, round(by_hand, 3), name, at
-            )
+            message = f"{passed}, although people were held up on their way to it."
+            yield Finding("hand_calculation", "low", message, flow, round(by_hand, 3), name, at)

@@ -31,7 +31,7 @@ def show_check(design: Design, as_json: bool) -> None:
     sizes = "layouts: {layouts:,}, conditions: {conditions:,}, seeds: {seeds:,}".format(**summary)
     runs = f"{'at most ' if design.race else ''}{design.run_count:,} runs"
     out.print(f"{design.name} can run: {runs} ({sizes}).", style="bold")
-    _show_codes(codes)
+    _show_codes(_merged(codes))
     for warning in design.warnings:
         out.print(f"Warning: {warning}", style="yellow", soft_wrap=True)
 
@@ -52,6 +52,16 @@ def _codes(design: Design) -> list[dict[str, Any]]:
         if variant.condition not in conditions:
             conditions.append(variant.condition)
     return list(entries.values())
+
+
+def _merged(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Entries that differ only in figures that are not printed become one."""
+    alike: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for entry in entries:
+        printed = [(check["severity"], check["message"]) for check in entry["checks"]]
+        key = (entry["layout"], entry["hydraulic_time"], *printed)
+        alike.setdefault(key, entry | {"conditions": []})["conditions"] += entry["conditions"]
+    return list(alike.values())
 
 
 def _show_codes(entries: list[dict[str, Any]]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from sweep.cli.output import out, print_json, table
 from sweep.design.label import label
 from sweep.ranking.ranking import Ranking
-from sweep.ranking.sentences import CAVEAT, mean_in_words
+from sweep.ranking.sentences import CAVEAT, behind_in_words, mean_in_words
 from sweep.ranking.standing import Standing
 from sweep.study import Study
 
@@ -45,7 +45,7 @@ def _show(title: str, ranking: Ranking, metric: str, with_findings: bool) -> Non
         "Uncleared>",
     )
     for standing in ranking.layouts:
-        rows.add_row(*_cells(standing, metric), style="bold" if standing.shortlisted else None)
+        rows.add_row(*_cells(standing, ranking, metric), style="bold" if standing.shortlisted else None)
     out.print(rows)
     for standing in ranking.layouts if with_findings else ():
         # One of each kind, so that a jam at every door does not hide a failed code check.
@@ -60,14 +60,14 @@ def _show(title: str, ranking: Ranking, metric: str, with_findings: bool) -> Non
             out.print(f"  {standing.name}: and {more} more; --json lists them.", style="dim")
 
 
-def _cells(standing: Standing, metric: str) -> list[str]:
+def _cells(standing: Standing, ranking: Ranking, metric: str) -> list[str]:
     closed = f" ({standing.closed_exit} closed)" if standing.closed_exit else ""
     dropped = f" (out after {standing.dropped_after} seeds)" if standing.dropped_after else ""
     return [
         f"{'* ' if standing.shortlisted else ''}{standing.rank}",
         standing.name + closed + dropped,
         mean_in_words(standing, metric),
-        "{:,.1f} to {:,.1f}".format(*standing.interval) if standing.interval else "",
-        "{:.1%} to {:.1%}".format(*standing.gap) if standing.gap and standing.gap[1] else "",
+        " to ".join(f"{end:,.{2 if abs(end) < 10 else 1}f}" for end in standing.interval or ()),
+        behind_in_words(standing, ranking, metric, 1),
         f"{standing.uncleared} of {standing.runs}",
     ]

@@ -34,6 +34,16 @@ def mean_in_words(standing: Standing, metric: str) -> str:
     return bound + figure(standing.mean, metric)
 
 
+def behind_in_words(standing: Standing, ranking: Ranking, metric: str, digits: int) -> str:
+    """Only a clearance time's gap is a share of the best. Any other would read as one, and far too small."""
+    best = ranking.layouts[0].mean
+    if not (standing.gap and standing.gap[1]):
+        return ""
+    if metric in CLEARANCE_METRICS:
+        return " to ".join(dict.fromkeys(f"{end:.{digits}%}" for end in standing.gap))
+    return figure(standing.mean - best, metric) if best is not None and (standing.mean or 0) > best else ""
+
+
 def sentence(ranking: Ranking, metric: str, error: str) -> str:
     """`error` is what the first run that failed said."""
     if errors := sum(standing.errors for standing in ranking.layouts):
@@ -56,9 +66,9 @@ def _verdict(ranking: Ranking, metric: str) -> str:
     if ranking.verdict == "none":
         return f"No verdict from a single seed. “{leader.name}” leads so far: {result}."
     if ranking.verdict == "near_best":
-        return (
-            f"“{leader.name}” is the {best} or within {NEAR_BEST:.0%} of it: {result}. It is close to {tied}."
-        )
+        of = "" if metric in CLEARANCE_METRICS else ", as a share of the layouts' mean"
+        near = f"the {best} or within {NEAR_BEST:.0%} of it{of}"
+        return f"“{leader.name}” is {near}: {result}. It is close to {tied}."
     if ranking.verdict == "undecided":
         more = f"About {ranking.seeds_needed:,} seeds should settle it."
         return f"Too close to call. “{leader.name}” leads ({result}) but {tied} may be as good. {more}"

@@ -32,7 +32,10 @@ LIMITS = (
     f"{tables.CHECKS_CAVEAT} The results support a qualified engineer's judgement and do not replace it.",
 )
 MODEL_LIMITS = {
-    "orca": "In the planning model people give way and never push, so it cannot show a crush or an injury.",
+    "orca": (
+        "In the planning model people give way and never push, so it cannot show a crush or an injury. "
+        "They close up at a busy door, and how densely was not calibrated."
+    ),
     "social_force": "The social force model shows how pushing clogs a door. It is not for sizing one.",
     "social_force_1995": "The 1995 social force model is not calibrated for sizing doors.",
 }

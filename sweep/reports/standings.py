@@ -7,7 +7,7 @@ import numpy as np
 
 from sweep.design.label import label
 from sweep.ranking.ranking import Ranking
-from sweep.ranking.sentences import mean_in_words
+from sweep.ranking.sentences import behind_in_words, mean_in_words
 from sweep.ranking.standing import Standing
 from sweep.reports import words
 from sweep.reports.plans import THUMBNAIL
@@ -60,7 +60,7 @@ def board(
             ),
             href=href(standing.name),
             mean=words.NOTHING if standing.mean is None else mean_in_words(standing, metric),
-            badges=list(_badges(standing, ranking)),
+            badges=list(_badges(standing, ranking, metric)),
             troubles=list(_troubles(standing)),
         )
         for standing in standings
@@ -77,16 +77,15 @@ def _ticks(standings: Sequence[Standing]) -> list[float]:
     return (step * np.arange(np.ceil(top / step) + 1)).tolist()
 
 
-def _badges(standing: Standing, ranking: Ranking) -> Iterator[Cell]:
+def _badges(standing: Standing, ranking: Ranking, metric: str) -> Iterator[Cell]:
     if standing.name == ranking.recommended and len(ranking.layouts) > 1:
         yield Cell("Recommended", "good")
     if standing.shortlisted and ranking.verdict != "none":
         yield Cell("Shortlisted", "plain")
     if standing.dropped_after:
         yield Cell(f"Dropped after {standing.dropped_after} seeds")
-    elif standing.gap and standing.gap[1] and not standing.shortlisted:
-        low, high = (f"{100 * end:.0f}" for end in standing.gap)
-        yield Cell(f"{low if low == high else f'{low} to {high}'}% behind the best")
+    elif not standing.shortlisted and (behind := behind_in_words(standing, ranking, metric, 0)):
+        yield Cell(f"{behind} behind the best")
     if standing.closed_exit:
         yield Cell(f"Worst with {standing.closed_exit} closed")
 

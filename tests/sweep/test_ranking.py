@@ -4,6 +4,7 @@ from scipy import stats
 
 from sweep.design.design import Variant
 from sweep.ranking.comparison import compare
+from sweep.ranking.sentences import behind_in_words
 from tests.sweep.made_up import made_up_run, stored
 
 LIMIT = 240.0
@@ -121,3 +122,5 @@ def test_a_ranking_by_a_measure_of_which_more_is_better_says_so():
         efficiency, wait = (study.rankings(metric).by_condition[0] for metric in ("efficiency", "mean_wait"))
     assert efficiency.sentence.startswith("“jammed” is the lowest") and "higher" in efficiency.notes[0]
     assert wait.sentence.startswith("“jammed” is the best: the mean wait is") and not wait.notes
+    jammed, free = wait.layouts
+    assert behind_in_words(free, wait, "mean_wait", 0) == f"{free.mean - jammed.mean:.2f} s"
