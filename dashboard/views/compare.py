@@ -75,7 +75,7 @@ def _findings(pairing: Pairing) -> None:
     groups = {
         "No longer found": pairing.lost,
         "Newly found": pairing.gained,
-        "More or less often": pairing.changed,
+        "More or less often, or severe": pairing.changed,
     }
     for column, (title, findings) in zip(st.columns(3, gap="medium"), groups.items(), strict=True):
         column.markdown(f"**{title}**")

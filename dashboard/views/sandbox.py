@@ -93,5 +93,5 @@ def _outcome(replay: Replay) -> None:
     else:
         st.markdown(f"**Everybody is out after {times[-1]:.1f} s.**")
     lines = [Line("This try", LAYOUTS[0], times, range(len(times)))]
-    lines += [Line("The try before", MUTED, old, range(len(old)), dashed=True) for old in tries[:-1]]
+    lines += [Line("The try before", MUTED, old, range(len(old)), dash="dot") for old in tries[:-1]]
     widgets.chart(Chart("Time (s)", "People out", lines), "curve", 200)

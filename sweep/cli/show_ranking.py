@@ -28,7 +28,7 @@ def show_study(study: Study, as_json: bool, metric: str | None = None) -> None:
     if rankings.overall:
         _show("Over all conditions", rankings.overall, rankings.metric, with_findings=False)
         out.print(f"\n{rankings.across_conditions}", style="bold")
-    out.print(f"\n* On the shortlist. {CAVEAT}", style="dim")
+    out.print(f"\n* On the shortlist. A finding is told as in its worst run. {CAVEAT}", style="dim")
 
 
 def _show(title: str, ranking: Ranking, metric: str, with_findings: bool) -> None:

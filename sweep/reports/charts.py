@@ -14,6 +14,8 @@ BAND_OPACITY = 0.18
 LONGEST_LEGEND = 12
 # Up to this many swept values, each has its own tick.
 MOST_TICKS = 8
+# By their names in Plotly and in Matplotlib.
+DASHES = {"solid": "-", "dot": ":", "dash": "--", "dashdot": "-."}
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Line:
     y: Sequence[float]
     low: Sequence[float] = ()
     high: Sequence[float] = ()
-    dashed: bool = False
+    dash: str = "solid"
     # The indices of points that are only lower bounds.
     at_least: Sequence[int] = ()
 
@@ -76,7 +78,7 @@ class Chart:
             "x": [_text(x) for x in line.x],
             "y": list(line.y),
             "mode": "lines+markers" if self.markers else "lines",
-            "line": {"color": line.colour, "width": 2.5, "dash": "dot" if line.dashed else "solid"},
+            "line": {"color": line.colour, "width": 2.5, "dash": line.dash},
             "marker": {"size": 8, "symbol": symbols} if self.markers else {},
             "yhoverformat": ",.3~r",
             "hoverlabel": {"namelength": -1},
@@ -88,7 +90,7 @@ class Chart:
         figure = Figure(inches, layout="constrained")
         axes, drawn = figure.add_subplot(), []
         for line in self.lines:
-            x, style = [_no_maths(x) for x in line.x], ":" if line.dashed else "-"
+            x, style = [_no_maths(x) for x in line.x], DASHES[line.dash]
             drawn += axes.plot(x, line.y, style + "o" * self.markers, color=line.colour, ms=4)
             for i in line.at_least:
                 axes.plot([x[i]], [line.y[i]], "^", color=line.colour, mfc="white", ms=8)

@@ -47,4 +47,4 @@ def _line(name: str, colour: str, times: Floats, runs: list[Floats], others: lis
     """Layouts of two studies may share a colour, and then the second is dotted."""
     low, median, high = np.percentile(runs, (5, 50, 95), axis=0).round(2).tolist()
     taken = any(other.colour == colour for other in others)
-    return Line(name, colour, times.round(2).tolist(), median, low, high, dashed=taken)
+    return Line(name, colour, times.round(2).tolist(), median, low, high, dash="dot" if taken else "solid")

@@ -13,7 +13,7 @@ from sweep.design.expand import contestants
 from sweep.design.study_file import StudyFile
 from sweep.ranking.standing import Standing
 from sweep.reports import words
-from sweep.reports.charts import Chart, Line
+from sweep.reports.charts import DASHES, Chart, Line
 from sweep.reports.colours import INK, LAYOUTS, PAPER, RAMP
 from sweep.reports.results import Results
 from sweep.reports.tables import Cell, Table, mean_cell
@@ -71,10 +71,8 @@ class Response:
         for point in self._where(fixed):
             groups[tuple(point.word(other) for other in free)].append(point)
         lines = [self._line(points, axis, free, len(groups)) for points in groups.values()]
-        if len({line.colour for line in lines}) < len(lines):
-            # One layout under several conditions: its colour cannot tell the lines apart.
-            lines = [replace(line, colour=colour) for line, colour in zip(lines, cycle(LAYOUTS))]
-        return Chart(words.axis_title(axis), words.metric_title(self.metric), lines, markers=True)
+        title = words.metric_title(self.metric)
+        return Chart(words.axis_title(axis), title, _told_apart(lines), markers=True)
 
     def map(self, across: str, down: str, fixed: Mapping[str, str]) -> Table:
         """Every other axis must be fixed. The darker a cell, the higher its mean."""
@@ -113,3 +111,12 @@ class Response:
             high=high,
             at_least=[index for index, standing in enumerate(standings) if standing.at_least],
         )
+
+
+def _told_apart(lines: list[Line]) -> list[Line]:
+    """A layout under several conditions keeps its colour, while there are dashes enough."""
+    colours = [line.colour for line in lines]
+    repeats = [colours[:index].count(colour) for index, colour in enumerate(colours)]
+    if max(repeats, default=0) < len(DASHES):
+        return [replace(line, dash=list(DASHES)[n]) for line, n in zip(lines, repeats, strict=True)]
+    return [replace(line, colour=colour) for line, colour in zip(lines, cycle(LAYOUTS))]
