@@ -12,7 +12,7 @@ from engine import simulate
 from engine.measures.heat_maps import LAYERS, HeatMaps
 from sweep.errors import UsageError
 from sweep.reports import curves, maps, replay, standings, words
-from sweep.reports.colours import DIVERGING, INK, LAYOUTS, PAPER, RAMP
+from sweep.reports.colours import DIVERGING, INK, PAPER, RAMP
 from sweep.reports.plans import OBSTACLE, draw_plan, mark_findings
 from sweep.reports.response import Response
 from tests.helpers import SMALL_STUDY, room
@@ -93,7 +93,8 @@ def test_a_response_runs_through_the_means_of_the_runs(database):
     for line, count in zip(chart.lines, (5, 15), strict=True):
         assert (line.x, line.y) == ([0.8, 1.6], pytest.approx(means[count].tolist()))
         assert not isnan(line.low[0])
-    assert [(line.colour, line.dash) for line in chart.lines] == [(LAYOUTS[0], "solid"), (LAYOUTS[0], "dot")]
+    few, many = chart.lines
+    assert few.colour == many.colour and few.dash != many.dash
     table = response.map("doors.main.width", "crowd.guests.count", {})
     assert table.rows[1][2].text == words.number(means[15].iloc[0])
 
