@@ -32,6 +32,8 @@ CONGESTED, FEWEST = 2.0, 10
 # costs one cell for each step that a person takes.
 CHANGED = 0.1
 SOONEST, LATEST = 2.0, 10.0
+# A vast site with many exits may wait longer than that, so as to solve only this many cells a second.
+CELLS_A_SECOND = 200_000
 # On a site that is large for its crowd, even looking for a jam waits, to cost only this many cells a step.
 CELLS_A_STEP = 30
 # A solve stops at this many times the longest shortest path of those who will use it.
@@ -106,7 +108,9 @@ class Congestion:
         for index in used:
             body, exit_ = divmod(int(index), exits)
             self._solve(body, exit_, LONGEST_DETOUR * people.to_go[leaving[route == index]].max())
-        self.due = max(self.due, now + min(TICK * len(used) * density.size / len(present), LATEST))
+        cells = len(used) * density.size
+        latest = max(LATEST, cells / CELLS_A_SECOND)
+        self.due = max(self.due, now + min(TICK * len(used) * density.size / len(present), latest))
 
     def _density(self, present: Indices) -> Floats:
         grid = self.grid

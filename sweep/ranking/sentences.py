@@ -41,7 +41,9 @@ def behind_in_words(standing: Standing, ranking: Ranking, metric: str, digits: i
         return ""
     if metric in CLEARANCE_METRICS:
         return " to ".join(dict.fromkeys(f"{end:.{digits}%}" for end in standing.gap))
-    return figure(standing.mean - best, metric) if best is not None and (standing.mean or 0) > best else ""
+    if best is None or standing.mean is None or standing.mean <= best:
+        return ""
+    return figure(standing.mean - best, metric)
 
 
 def sentence(ranking: Ranking, metric: str, error: str) -> str:

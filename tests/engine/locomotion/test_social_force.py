@@ -83,7 +83,7 @@ def test_nobody_is_felt_through_a_wall():
 
 def test_our_exp_is_the_exponential():
     x = np.linspace(-7, 7, 201)
-    np.testing.assert_allclose([exp(value) for value in x], np.exp(x), rtol=2e-5)
+    np.testing.assert_allclose(list(map(numba.njit(exp), x)), np.exp(x), rtol=2e-5)
 
 
 @pytest.mark.parametrize("steering", ["field", "straight"])

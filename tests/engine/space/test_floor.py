@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 import shapely
@@ -28,6 +29,7 @@ def test_a_door_is_cut_at_its_clear_width_in_any_wall(width, angle, thickness):
 def test_the_route_field_is_the_distance_to_the_door():
     site = compile_site(room(width=4))
     field = exit_fields(site, (0.2,))[0, 0]
-    (near, *_), (far, ex, ey) = (read_field(field, site.grid, x, 3.0) for x in (7.0, 1.0))
+    read = numba.njit(read_field)
+    (near, *_), (far, ex, ey) = (read(field, site.grid, x, 3.0) for x in (7.0, 1.0))
     assert far - near == pytest.approx(6, abs=0.02)
     np.testing.assert_allclose((ex, ey), (1, 0), atol=0.01)
