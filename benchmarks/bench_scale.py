@@ -50,7 +50,7 @@ def peak_gigabytes(people: int) -> float:
 
 
 if __name__ == "__main__":
-    Run(venue(2_000), seed=1).tick()
+    person_step(2_000)  # Loads the kernels.
     small, large = person_step(2_000), person_step(20_000)
     detail = f"{1e9 * large:.0f} ns against {1e9 * small:.0f}."
     at_most("A person-step at 20,000 people against 2,000", large / small, 1.5, detail)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.jit import Floats, Indices, Ints, Singles, inline, tick_kernel
+from engine.jit import Flags, Floats, Indices, Ints, Singles, inline, tick_kernel
 from engine.measures.density import DensityMap, spread
 from engine.measures.fruin import CROWDED, DENSEST, QUEUE, WALKWAY, E, F
 from engine.people import INSIDE, LEAVING, People
@@ -18,8 +18,9 @@ NO_FACILITY = -1
 
 
 class Areas(NamedTuple):
-    # Left, low, right and high.
+    # Left, low, right and high; and whether the area is all of that box, as most are.
     boxes: Floats
+    fills_box: Flags
     # Area a has edges[first[a]:first[a + 1]], each x0, y0, x1, y1.
     first: Ints
     edges: Floats
@@ -100,6 +101,8 @@ def _is_held_up(people: People, i: int, now: float) -> bool:
 def holds(areas: Areas, area: int, x: float, y: float) -> bool:
     """Whether a ray from the point crosses the area's edges an odd number of times."""
     box, edges, inside = areas.boxes, areas.edges, False
+    if areas.fills_box[area]:
+        return (box[area, 0] <= x) & (x < box[area, 2]) & (box[area, 1] <= y) & (y < box[area, 3])
     if box[area, 0] <= x <= box[area, 2] and box[area, 1] <= y <= box[area, 3]:
         for e in range(areas.first[area], areas.first[area + 1]):
             ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]

@@ -88,6 +88,7 @@ def _areas(scenario: Scenario, site: Site, grid: Grid) -> Areas:
             facility[cells_in(grid, regions[name])] = FACILITIES.index(kind)
     return Areas(
         boxes=np.array([region.bounds for region in regions.values()]).reshape(-1, 4),
+        fills_box=np.array([region.equals(region.envelope) for region in regions.values()], bool),
         first=np.cumsum([0, *map(len, edges)]),
         edges=np.concatenate([np.empty((0, 4)), *edges]),
         facility=facility.ravel(),
