@@ -1,6 +1,7 @@
 """Every starter venue clears. `python -m tests.engine.test_starter_venues` pins their digests afresh.
 
-CROWDSWEEP_VENUE_SEEDS=60 runs every layout in 60 seeds, which takes most of an hour.
+CROWDSWEEP_VENUE_SEEDS=60 runs every layout in 60 seeds, which takes most of an hour. In 3 of those 1,080
+runs, all of the banquet, one guest wavers between two ways to a seat and skips it.
 """
 
 import json
