@@ -49,8 +49,6 @@ def _converted(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -
         return _shuffled(builder, builder.insert_element(target(None), scalar, _lane(0)), [0] * wanted.width)
     if kind == wanted:
         return value
-    if isinstance(kind.dtype, types.Integer):
-        return (builder.sitofp if kind.dtype.signed else builder.uitofp)(value, target)
     return (builder.fpext if wanted.dtype == types.float64 else builder.fptrunc)(value, target)
 
 
@@ -122,12 +120,8 @@ def _type_of_a_lane(_: Any) -> Any:
 
 
 @lower_builtin(operator.getitem, VectorType, types.Integer)
-def _read_a_lane(_: Any, builder: Any, signature: Any, values: Any) -> Any:
-    vector, lane = values
-    if signature.return_type != types.boolean:
-        return builder.extract_element(vector, lane)
-    flags = builder.zext(builder.bitcast(vector, ir.IntType(vector.type.count)), lane.type)
-    return builder.trunc(builder.lshr(flags, lane), ir.IntType(1))
+def _read_a_lane(_: Any, builder: Any, __: Any, values: Any) -> Any:
+    return builder.extract_element(*values)
 
 
 @intrinsic
